@@ -1,0 +1,1 @@
+"""Replications of three papers on bridge and Congkak AI."""

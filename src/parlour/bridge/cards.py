@@ -1,0 +1,93 @@
+"""Seats, strains and cards. Each one's number is its index in the suite's arrays."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+RANKS = "23456789TJQKA"
+SUITS = "SHDC"
+SUIT_SYMBOLS = "♠♥♦♣"
+
+
+class Seat(IntEnum):
+    """A player, numbered clockwise from North."""
+
+    N = 0
+    E = 1
+    S = 2
+    W = 3
+
+    @property
+    def left(self) -> "Seat":
+        """The next player clockwise, who leads when this one declares."""
+        return Seat((self + 1) % 4)
+
+    @property
+    def partner(self) -> "Seat":
+        return Seat((self + 2) % 4)
+
+    @property
+    def right(self) -> "Seat":
+        return Seat((self + 3) % 4)
+
+    @property
+    def full_name(self) -> str:
+        return ("North", "East", "South", "West")[self]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Strain(IntEnum):
+    """A suit, or no-trump."""
+
+    S = 0
+    H = 1
+    D = 2
+    C = 3
+    NT = 4
+
+    @property
+    def symbol(self) -> str:
+        return (*SUIT_SYMBOLS, "NT")[self]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A suit and a rank, from 0 for the two to 12 for the ace. It prints as `H4`."""
+
+    suit: Strain
+    rank: int
+
+    def __post_init__(self) -> None:
+        if self.suit not in range(4) or self.rank not in range(13):
+            raise ValueError(f"no card has suit {self.suit!r} and rank {self.rank!r}")
+
+    @staticmethod
+    def parse(text: str) -> "Card":
+        """The card written as suit and rank: `H4`, `st`, `D10` or `♣A`."""
+        try:
+            return _BY_NAME[text.strip().upper().replace("10", "T")]
+        except KeyError:
+            raise ValueError(f"{text!r} is not a card: write suit then rank, as in H4") from None
+
+    @property
+    def index(self) -> int:
+        """The card's place in `DECK`, and its column in `Deals.owners`."""
+        return 13 * self.suit + self.rank
+
+    def __str__(self) -> str:
+        return SUITS[self.suit] + RANKS[self.rank]
+
+    def __repr__(self) -> str:
+        return f"Card.parse({str(self)!r})"
+
+
+DECK = tuple(Card(Strain(suit), rank) for suit in range(4) for rank in range(13))
+_BY_NAME = {
+    letters[card.suit] + RANKS[card.rank]: card
+    for card in DECK
+    for letters in (SUITS, SUIT_SYMBOLS)
+}

@@ -1,0 +1,93 @@
+"""The shipped deals, users' deals, and solving either of them once."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from parlour.bridge.deals import Deals, Int8Array, random_deals
+from parlour.bridge.solver import batches, solve_batch
+from parlour.study.errors import DataError, require_int
+from parlour.study.parallel import parallel_imap
+from parlour.study.paths import DATA, StrPath, cache_folder
+
+SHIPPED_DEALS = DATA / "deals.npz"
+
+
+def load_deals(path: StrPath | None = None, n: int | None = None, *, strict: bool = False) -> Deals:
+    """The first `n` deals (default: all) of the shipped set, or of any supported file or folder.
+
+    A bad record is skipped with a warning; with `strict` it is an error.
+    """
+    if path is None:
+        return _first(Deals.load(SHIPPED_DEALS), n, path)
+    from parlour.bridge.formats import read_deals
+
+    return _first(read_deals(path, strict=strict), n, path)
+
+
+def load_solved_deals(path: StrPath | None = None, n: int | None = None, n_jobs: int = -1) -> Deals:
+    """The first `n` distinct deals, solved if they weren't.
+
+    No deal comes twice, so any split of them by position is a split by deal.
+    """
+    return solve_cached(_first(load_deals(path).distinct(), n, path), n_jobs)
+
+
+def solve_cached(deals: Deals, n_jobs: int = -1) -> Deals:
+    """The deals with their results. Each batch is solved once and kept in the cache folder."""
+    from filelock import FileLock
+
+    if deals.tricks is not None:
+        return deals
+    if not len(deals):
+        return Deals(deals.owners, np.empty((0, 5, 4), np.int8))
+    folder = cache_folder() / "solved"
+    folder.mkdir(parents=True, exist_ok=True)
+    entries = [(folder / f"{batch.checksum[:32]}.npz", batch) for batch in batches(deals)]
+    parts = dict(entries)
+    # Notebooks that run side by side on the same file take turns, and so share the work.
+    with FileLock(folder / f"{deals[:1].checksum[:32]}.lock"):
+        tables = {path: table for path in parts if (table := _cached(path)) is not None}
+        missing = [path for path in parts if path not in tables]
+        solved = parallel_imap(solve_batch, map(parts.__getitem__, missing), n_jobs, "Solving")
+        for path, table in zip(missing, solved, strict=True):
+            Deals(parts[path].owners, table).save(path)
+            tables[path] = table
+    return Deals(deals.owners, np.concatenate([tables[path] for path, _ in entries]))
+
+
+def label_deals(path: StrPath, n: int, seed: int = 0, n_jobs: int = -1) -> Deals:
+    """Make the file at `path` hold at least the first `n` deals of a seed, solved.
+
+    Deals that the file has are kept, and a run that was killed resumes from the cache.
+    """
+    require_int("n", n, 1)
+    known = Deals.load(path) if Path(path).exists() else solve_cached(random_deals(0, seed))
+    wanted = random_deals(max(n, len(known)), seed)
+    if known.tricks is None or not np.array_equal(known.owners, wanted.owners[: len(known)]):
+        raise DataError(f"{path} holds deals other than seed {seed}'s: choose another file")
+    if len(known) >= n:
+        return known
+    fresh = solve_cached(wanted[len(known) :], n_jobs)
+    deals = Deals(wanted.owners, np.concatenate([known.tricks, fresh.solved_tricks]))
+    deals.save(path)
+    return deals
+
+
+def _cached(path: Path) -> Int8Array | None:
+    with suppress(FileNotFoundError, DataError):  # a damaged entry is only solved again
+        return Deals.load(path).tricks
+    return None
+
+
+def _first(deals: Deals, n: int | None, path: StrPath | None) -> Deals:
+    if n is None:
+        return deals
+    if require_int("n", n) > len(deals):
+        remedy = f"; `make deals N={n}` solves more" if path is None else ""
+        raise ValueError(
+            f"{n:,} deals were asked for, but {path or 'the shipped set'} has only "
+            f"{len(deals):,}{remedy}"
+        )
+    return deals[:n]

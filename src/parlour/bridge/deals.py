@@ -1,0 +1,137 @@
+"""Many deals as arrays, and a seeded dealer."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from parlour.bridge.deal import Deal, DealError
+from parlour.study.errors import DataError, require_int
+from parlour.study.files import array_checksum, load_arrays, save_arrays
+from parlour.study.paths import StrPath
+
+Int8Array = NDArray[np.int8]
+
+
+class Deals:
+    """A read-only set of valid deals, with their double dummy results if known.
+
+    Attributes
+    ----------
+    owners : (n, 52) int8
+        The seat (N=0, E=1, S=2, W=3) that holds each card, 2♠..A♠, 2♥..A♥, 2♦..A♦, 2♣..A♣.
+    tricks : (n, 5, 4) int8, or None
+        The declarer's tricks, by strain ♠ ♥ ♦ ♣ NT and declarer N E S W.
+    """
+
+    def __init__(self, owners: ArrayLike, tricks: ArrayLike | None = None) -> None:
+        self.owners = _small_integers("owners", owners, (52,), 3)
+        for seat in range(4):
+            wrong = np.flatnonzero(np.count_nonzero(self.owners == seat, axis=1) != 13)
+            if wrong.size:
+                count = np.count_nonzero(self.owners[wrong[0]] == seat)
+                raise DealError(f"deal {wrong[0]}: {'NESW'[seat]} holds {count} cards, not 13")
+        self.tricks = None if tricks is None else _small_integers("tricks", tricks, (5, 4), 13)
+        if self.tricks is not None and len(self.tricks) != len(self.owners):
+            raise DealError(f"{len(self.tricks)} tables of tricks for {len(self.owners)} deals")
+
+    @classmethod
+    def load(cls, path: StrPath, content: bytes | None = None) -> "Deals":
+        """Read a file that `save` wrote, or its bytes where they are at hand as `content`."""
+        arrays, _ = load_arrays(path, "deals", 1, content)
+        try:
+            return cls(arrays["owners"], arrays.get("tricks"))
+        except (KeyError, DealError) as error:
+            raise DataError(f"{path}: damaged ({error})") from None
+
+    def save(self, path: StrPath) -> Path:
+        """Write the suite's own format: a versioned, checksummed `.npz`."""
+        return save_arrays(path, "deals", 1, self._arrays())
+
+    @property
+    def solved_tricks(self) -> Int8Array:
+        """`tricks`, for code that can't do without them."""
+        if self.tricks is None:
+            raise ValueError("these deals have no double dummy results: solve them first")
+        return self.tricks
+
+    @property
+    def checksum(self) -> str:
+        """SHA-256 of the cards and results."""
+        return array_checksum(*self._arrays().values())
+
+    def distinct(self) -> "Deals":
+        """The first copy of each deal, in order."""
+        _, first = np.unique(self.owners.view("V52").ravel(), return_index=True)
+        return self[np.sort(first)]
+
+    def _arrays(self) -> dict[str, Int8Array]:
+        return {"owners": self.owners} | ({} if self.tricks is None else {"tricks": self.tricks})
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    def __iter__(self) -> Iterator[Deal]:
+        return (Deal(row.tobytes()) for row in self.owners)
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Deal: ...
+    @overload
+    def __getitem__(self, index: slice | NDArray[Any] | list[int]) -> "Deals": ...
+    def __getitem__(self, index: Any) -> "Deal | Deals":
+        if isinstance(index, int | np.integer):
+            return Deal(self.owners[index].tobytes())
+        return Deals(self.owners[index], None if self.tricks is None else self.tricks[index])
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} {'unsolved' if self.tricks is None else 'solved'} deals>"
+
+
+DealsLike = Deals | Deal | Iterable[Deal] | NDArray[Any]
+
+
+def as_deals(deals: DealsLike) -> Deals:
+    """One deal, several, or an (n, 52) array of owners, as checked `Deals`."""
+    if isinstance(deals, Deals):
+        return deals
+    if isinstance(deals, np.ndarray):
+        return Deals(deals)
+    items = [deals] if isinstance(deals, Deal | str) else list(deals)
+    for item in items:
+        if not isinstance(item, Deal):
+            raise TypeError(
+                f"expected deals, not {type(item).__name__}: pass Deal objects (see "
+                "Deal.from_pbn and Board.deal), Deals, or an (n, 52) array of owners"
+            )
+    return Deals(np.array([item.owners for item in items], dtype=np.int8).reshape(-1, 52))
+
+
+def random_deals(n: int, seed: int = 0) -> Deals:
+    """The first `n` deals of a seed's endless stream of uniformly random deals."""
+    # NumPy promises that a bit generator's raw stream never changes; its shuffles may.
+    stream = np.random.PCG64(require_int("seed", seed))
+    owners = np.empty((require_int("n", n), 52), dtype=np.int8)
+    for start in range(0, n, 10_000):
+        block = owners[start : start + 10_000]
+        block[:] = np.argsort(stream.random_raw(block.shape), axis=1, kind="stable") // 13
+    return Deals(owners)
+
+
+def _small_integers(name: str, values: ArrayLike, shape: tuple[int, ...], top: int) -> Int8Array:
+    array = np.asarray(values)
+    if array.shape[1:] != shape:
+        wanted = ", ".join(map(str, shape))
+        raise DealError(f"{name} must have shape (n, {wanted}), not {array.shape}")
+    if array.dtype.kind not in "iuf":
+        raise DealError(f"{name} must hold numbers, not {array.dtype}")
+    valid = (array >= 0) & (array <= top)
+    if array.dtype.kind == "f":
+        valid &= array == np.floor(array)
+    if not valid.all():
+        place = tuple(np.argwhere(~valid)[0])
+        raise DealError(f"deal {place[0]}: {name} must be from 0 to {top}, not {array[place]}")
+    result = array.astype(np.int8, order="C")
+    result.flags.writeable = False
+    return result

@@ -1,0 +1,17 @@
+"""What every experiment needs, whatever the game: intervals, claims, records and workers."""
+
+from parlour.study.claims import Verdict
+from parlour.study.errors import DataError
+from parlour.study.experiment import Experiment
+from parlour.study.parallel import parallel_map
+from parlour.study.stats import Interval, mean_interval, proportion_interval
+
+__all__ = [
+    "DataError",
+    "Experiment",
+    "Interval",
+    "Verdict",
+    "mean_interval",
+    "parallel_map",
+    "proportion_interval",
+]

@@ -1,0 +1,64 @@
+"""Estimates with their confidence intervals."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Interval(NamedTuple):
+    """An estimate and its confidence limits. `f"{interval:.1%}"` formats all three."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, value: float) -> "Interval":
+        """A value that was computed, not sampled."""
+        return cls(float(value), float(value), float(value))
+
+    def covers(self, value: float) -> bool:
+        """Whether `value` lies within the limits."""
+        return self.low <= value <= self.high
+
+    def __format__(self, spec: str) -> str:
+        estimate, low, high = (format(value, spec or ".3g") for value in self)
+        return estimate if self.low == self.high else f"{estimate} [{low}, {high}]"
+
+
+def mean_interval(
+    values: ArrayLike, groups: ArrayLike | None = None, level: float = 0.95
+) -> Interval:
+    """The mean of `values` with a Student t interval.
+
+    Values that share a label in `groups` (a deal, a match) may depend on each other: the
+    standard error is then the cluster-robust one. For a paired comparison, pass differences.
+    """
+    from scipy.special import stdtrit
+
+    sample = np.asarray(values, dtype=np.float64).ravel()
+    if not np.isfinite(sample).all():
+        raise ValueError("values must be finite, but some are NaN or infinite")
+    labels = np.arange(sample.size) if groups is None else np.asarray(groups).ravel()
+    if labels.size != sample.size:
+        raise ValueError(f"groups has {labels.size} labels for {sample.size} values")
+    distinct, cluster = np.unique(labels, return_inverse=True)
+    n = distinct.size
+    if n < 2:
+        raise ValueError(f"an interval needs at least 2 independent observations, not {n}")
+    mean = float(sample.mean())
+    residuals = np.bincount(cluster, weights=sample - mean)
+    error = np.sqrt(n / (n - 1) * np.square(residuals).sum()) / sample.size
+    margin = float(stdtrit(n - 1, (1 + level) / 2) * error)
+    return Interval(mean, mean - margin, mean + margin)
+
+
+def proportion_interval(successes: int, trials: int, level: float = 0.95) -> Interval:
+    """The share of independent trials that succeeded, with Wilson's interval."""
+    from scipy.stats import binomtest
+
+    if not 0 <= successes <= trials or trials < 1:
+        raise ValueError(f"{successes} successes in {trials} trials is no proportion")
+    limits = binomtest(int(successes), int(trials)).proportion_ci(level, method="wilson")
+    return Interval(float(successes / trials), float(limits.low), float(limits.high))

@@ -1,0 +1,81 @@
+"""A move, seed by seed, for showing it."""
+
+from typing import Literal, NamedTuple
+
+from parlour.congkak.engine.board import OTHER_SIDE, STORE
+from parlour.congkak.engine.jit import Record
+from parlour.congkak.engine.sowing import drop, land, lift, must_choose
+from parlour.congkak.match import Match
+from parlour.congkak.opening import holes_and_stores, sowing_of
+from parlour.congkak.position import Holes, Position, game_of, legal_hole
+
+Event = Literal["still", "lift", "drop", "relay", "capture", "sweep"]
+Place = tuple[int, int]
+
+
+class Frame(NamedTuple):
+    """The table just after `event`. Holes, stores and hands always hold every seed.
+
+    `places` says where each player's hand is, as (side, hole), where a hole equal to the number
+    of holes is that side's store; or None for a player who is not sowing.
+    """
+
+    event: Event
+    holes: Holes
+    stores: tuple[int, int]
+    hands: tuple[int, int] = (0, 0)
+    places: tuple[Place | None, Place | None] = (None, None)
+
+
+def still(match: Match) -> Frame:
+    """The table while `match` waits for a choice. In the opening, a hand may be in mid-air."""
+    if match._opening is None:
+        return Frame("still", match.position.holes, match.position.stores)
+    return _frame("still", match._opening.sowing(), match.rules.holes)
+
+
+def frames(state: Match | Position, hole: int) -> list[Frame]:
+    """What is seen when `hole` is chosen, up to the next choice or the end of the round.
+
+    The list is empty for a choice in the opening that stays sealed until the other player's.
+    """
+    position = state.position if isinstance(state, Match) else state
+    opening = state._opening if isinstance(state, Match) else None
+    hole, player = legal_hole(position, hole), position.player
+    game, size = game_of(position), position.rules.holes
+    if opening is None:
+        sowing, after = sowing_of(position), position.play(hole)
+        sowing["finished_at"][1 - player] = -1
+    else:
+        sowing, following = opening.sowing(), opening.choose(hole)
+        if not isinstance(following, Position) and following.sealed:
+            return []
+        after = following if isinstance(following, Position) else following.position
+        for move in opening.sealed:
+            lift(sowing, move.player, move.hole)
+    lift(sowing, player, hole)
+    film = [_frame("lift", sowing, size)]
+    while not (sowing["finished_at"].all() or any(must_choose(game, sowing, p) for p in (0, 1))):
+        sowing_now = sowing["hand"].any()
+        drop(game, sowing)
+        if sowing_now:
+            film.append(_frame("drop", sowing, size))
+        land(game, sowing)
+        landed = _frame("relay", sowing, size)
+        if landed.holes != film[-1].holes:
+            event: Event = "relay" if landed.stores == film[-1].stores else "capture"
+            film.append(landed._replace(event=event, places=film[-1].places))
+    if after.is_over and after.stores != film[-1].stores:
+        film.append(Frame("sweep", after.holes, after.stores))
+    return film
+
+
+def _frame(event: Event, sowing: Record, size: int) -> Frame:
+    def place(player: int) -> Place | None:
+        if sowing["finished_at"][player] or not (sowing["hand"][player] or sowing["tick"]):
+            return None
+        side, cell = divmod(int(sowing["cursor"][player]), OTHER_SIDE)
+        return side ^ player, size if cell == STORE else cell
+
+    hands = int(sowing["hand"][0]), int(sowing["hand"][1])
+    return Frame(event, *holes_and_stores(sowing, size), hands, (place(0), place(1)))

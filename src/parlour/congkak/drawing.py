@@ -1,0 +1,156 @@
+"""A Congkak board as SVG: player 0 at the bottom, each player's store on their left."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import NamedTuple
+
+from parlour.congkak.position import Position
+from parlour.study.style import PALETTE
+
+_PITCH, _RADIUS, _STORE_RADIUS, _PROW = 54, 22, 38, 132
+_HEIGHT, _ROW_OFFSET, _CAPTION = 176, 28, 24
+_WOOD, _RIM, _HOLLOW, _SEED, _MARK, _INK = (
+    "#B5793F",
+    "#6B4020",
+    "#4A2C16",
+    "#C9A878",
+    "#F0E442",
+    "#767676",  # legible on light and dark pages
+)
+
+
+class Picture(NamedTuple):
+    """SVG that shows itself in Jupyter."""
+
+    svg: str
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return "<Congkak boards>"
+
+
+def position_svg(position: Position) -> str:
+    """The position, with the hole last sown ringed."""
+    return boards([(position, describe(position))], columns=1, scale=1).svg
+
+
+def describe(position: Position) -> str:
+    """One line on the last move and who is next."""
+    last = ""
+    if position.history:
+        last = f"Player {position.history[-1].player} sowed hole {position.history[-1].hole}. "
+    if position.is_over:
+        return f"{last}The round ends {position.stores[0]}:{position.stores[1]}."
+    return f"{last}Player {position.player} to move."
+
+
+def boards(
+    captioned: Sequence[tuple[Position, str]], columns: int = 2, scale: float = 0.68
+) -> Picture:
+    """Positions in a grid, each under its caption."""
+    if not captioned:
+        raise ValueError("there are no positions to draw")
+    width = max(_width(position) for position, _ in captioned) + 12
+    height = _HEIGHT + _CAPTION + 18
+    columns = min(columns, len(captioned))
+    cells = "".join(
+        f'<g transform="translate({index % columns * width} {index // columns * height})">'
+        f"{_text(_width(position) / 2, 14, caption, 16, _INK)}"
+        f'<g transform="translate(0 {_CAPTION})">{_board(position)}</g></g>'
+        for index, (position, caption) in enumerate(captioned)
+    )
+    full_width, full_height = columns * width, math.ceil(len(captioned) / columns) * height
+    return Picture(
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {full_width} '
+        f'{full_height}" width="{full_width * scale:.0f}" height="{full_height * scale:.0f}" '
+        'font-family="sans-serif" text-anchor="middle">'
+        f"<title>{escape(' '.join(caption for _, caption in captioned))}</title>{cells}</svg>"
+    )
+
+
+def line_boards(position: Position, line: Iterable[int], every: int = 1) -> Picture:
+    """The boards along a line of play: one after each `every` moves, and the last."""
+    holes, captioned = list(line), []
+    for first in range(0, len(holes), every):
+        chunk = holes[first : first + every]
+        for hole in chunk:
+            position = position.play(hole)
+        label = f"Move {first + 1}: hole"
+        if len(chunk) > 1:
+            label = f"Moves {first + 1}–{first + len(chunk)}: holes"
+        captioned.append((position, f"{label} {', '.join(map(str, chunk))}"))
+    return boards(captioned)
+
+
+def _width(position: Position) -> int:
+    return position.rules.holes * _PITCH + 2 * _PROW
+
+
+def _board(position: Position) -> str:
+    size, width, middle = position.rules.holes, _width(position), _HEIGHT / 2
+    top, bottom, bow = middle - 66, middle + 66, _PROW - 20
+    parts = [
+        f'<path d="M2 {middle} Q30 {top} {bow} {top} H{width - bow} Q{width - 30} {top} '
+        f"{width - 2} {middle} Q{width - 30} {bottom} {width - bow} {bottom} H{bow} "
+        f'Q30 {bottom} 2 {middle}Z" fill="{_WOOD}" stroke="{_RIM}" stroke-width="3"/>'
+    ]
+    last = position.history[-1][:2] if position.history else None
+    for player, sign in enumerate((1, -1)):  # player 1's half is player 0's, turned about
+        store_x = width / 2 - sign * (size * _PITCH / 2 + _STORE_RADIUS + 8)
+        parts.append(_hollow(store_x, middle, _STORE_RADIUS, position.stores[player], _RIM))
+        label_y = middle + sign * 78
+        to_move = "▸ " if player == position.player and not position.is_over else ""
+        parts.append(
+            _text(store_x, label_y, f"{to_move}Player {player}", 14, PALETTE[player], True)
+        )
+        for hole, seeds in enumerate(position.holes[player]):
+            x, y = width / 2 + sign * ((size - 1) / 2 - hole) * _PITCH, middle + sign * _ROW_OFFSET
+            if hole < position.burnt[player]:
+                parts.append(_burnt(x, y))
+            else:
+                parts.append(
+                    _hollow(x, y, _RADIUS, seeds, _MARK if last == (player, hole) else _RIM)
+                )
+            parts.append(_text(x, label_y, str(hole), 13, _INK))
+    return "".join(parts)
+
+
+def _hollow(x: float, y: float, radius: int, seeds: int, rim: str) -> str:
+    parts = [
+        f'<circle cx="{x:g}" cy="{y:g}" r="{radius}" fill="{_HOLLOW}" stroke="{rim}" '
+        f'stroke-width="{4 if rim == _MARK else 2}"/>'
+    ]
+    # Seeds lie around the wall, clear of the number; a second ring fits only in a store.
+    rings = (radius - 6, radius - 13) if radius == _STORE_RADIUS else (radius - 6,)
+    angles = [
+        (ring, (-1) ** step * ((step + 1) // 2) * math.tau / ring)
+        for ring in rings
+        for step in range(ring)
+    ]
+    if seeds:
+        dots = "".join(
+            f"M{x + ring * math.sin(angle):.1f} {y + ring * math.cos(angle):.1f}h0"
+            for ring, angle in angles[:seeds]
+        )
+        parts.append(f'<path d="{dots}" stroke="{_SEED}" stroke-width="5" stroke-linecap="round"/>')
+    if seeds or radius == _STORE_RADIUS:
+        parts.append(_text(x, y, str(seeds), 26 if radius == _STORE_RADIUS else 17, "#FFF", True))
+    return "".join(parts)
+
+
+def _burnt(x: float, y: float) -> str:
+    return (
+        f'<circle class="burnt" cx="{x:g}" cy="{y:g}" r="{_RADIUS}" fill="#1C1C1C"/>'
+        f'<path d="M{x - 9:g} {y - 9:g}l18 18m0 -18l-18 18" stroke="#999" stroke-width="3"/>'
+    )
+
+
+def _text(x: float, y: float, words: str, size: int, colour: str, bold: bool = False) -> str:
+    weight = ' font-weight="bold"' if bold else ""
+    return (
+        f'<text x="{x:g}" y="{y + size * 0.35:g}" font-size="{size}" fill="{colour}"{weight}>'
+        f"{escape(words)}</text>"
+    )

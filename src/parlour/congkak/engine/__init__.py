@@ -1,0 +1,1 @@
+"""The compiled rules and searches. Private: they trust their arguments and check nothing."""

@@ -1,0 +1,66 @@
+"""Plain depth-limited alpha-beta, as the paper's MinMax uses it."""
+
+import numpy as np
+
+from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
+from parlour.congkak.engine.jit import Record, kernel
+from parlour.congkak.engine.network import UNIT, evaluate
+
+MAX_DEPTH = 64
+INFINITY = 1 << 20
+END_OF_LINE = 255
+
+PROGRESS = np.dtype(
+    [
+        ("nodes", np.int64),
+        ("max_nodes", np.int64),
+        ("lines", np.uint8, (MAX_DEPTH + 1, MAX_DEPTH + 1)),  # the best line, by depth left
+    ]
+)
+
+
+@kernel
+def alphabeta(
+    game: Record,
+    network: Record,
+    progress: Record,
+    board: Board,
+    player: int,
+    moves: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    """The most that the mover can add to their lead in `depth` plies, in `UNIT`s.
+
+    Of equal `moves`, the first wins. The result is void if `progress` has run over its budget.
+    """
+    best = -INFINITY
+    while moves and best < beta and progress.nodes <= progress.max_nodes:
+        hole = first_of(moves)
+        moves >>= 4
+        progress.nodes += 1
+        child, gain, again = play(game, board, player, hole)
+        mover = player if again else 1 - player
+        value = gain * UNIT
+        is_leaf = depth == 1 or is_over(child)
+        if not is_over(child):
+            if is_leaf:
+                rest = evaluate(network, game, child, mover)
+            else:
+                low, high = (
+                    (alpha - value, beta - value) if again else (value - beta, value - alpha)
+                )
+                replies, _ = legal_moves(game, child)
+                rest = alphabeta(
+                    game, network, progress, child, mover, replies, depth - 1, low, high
+                )
+            value += rest if again else -rest
+        best = max(best, value)
+        if alpha < value < beta:
+            alpha = value
+            progress.lines[depth, 0] = hole
+            for ply in range(depth):
+                reply = END_OF_LINE if is_leaf else progress.lines[depth - 1, ply]
+                progress.lines[depth, ply + 1] = reply
+    return best

@@ -1,0 +1,80 @@
+"""Random play and move counting, in bulk."""
+
+from parlour.congkak.engine.board import (
+    OTHER_SIDE,
+    STORE,
+    Board,
+    first_of,
+    is_over,
+    legal_moves,
+    play,
+    settle,
+)
+from parlour.congkak.engine.jit import Record, inlined, kernel
+from parlour.congkak.engine.sowing import NOBODY, lift, must_choose, scrambled, sow_until_choice
+
+
+@kernel
+def count_leaves(game: Record, board: Board, player: int, depth: int) -> int:
+    """Perft, for a `depth` of at least 1."""
+    moves, count = legal_moves(game, board)
+    if depth == 1:
+        return count
+    leaves = 0
+    while moves:
+        child, _, again = play(game, board, player, first_of(moves))
+        mover = player if again else 1 - player
+        leaves += 1 if is_over(child) else count_leaves(game, child, mover, depth - 1)
+        moves >>= 4
+    return leaves
+
+
+@inlined
+def _random_move(game: Record, board: Board, draw: int) -> int:
+    moves, count = legal_moves(game, board)
+    return first_of(moves >> 4 * ((scrambled(draw) >> 30) * count >> 32))
+
+
+@inlined
+def _seen_by(sowing: Record, player: int) -> Board:
+    low = high = other_low = other_high = 0
+    own, other = OTHER_SIDE * player, OTHER_SIDE * (1 - player)
+    for cell in range(8):
+        low |= sowing.cells[own + cell] << 8 * cell
+        other_low |= sowing.cells[other + cell] << 8 * cell
+    for cell in range(8, STORE):
+        high |= sowing.cells[own + cell] << 8 * (cell - 8)
+        other_high |= sowing.cells[other + cell] << 8 * (cell - 8)
+    return low, high, other_low, other_high
+
+
+@kernel
+def play_randomly(game: Record, start: Board, openings: Record, key: int, results: Record) -> None:
+    """Fill each row of `results` with player 0's final lead and the plies of a random round.
+
+    `openings` holds a fresh sowing for each round, or nothing for the sequential opening.
+    """
+    for index in range(len(results)):
+        draws = scrambled(key + index)
+        board, player, lead, plies = start, 0, 0, 0
+        if len(openings):
+            sowing = openings[index]
+            sowing.coins = scrambled(draws)
+            player = NOBODY
+            while player == NOBODY:
+                for chooser in range(2):
+                    if must_choose(game, sowing, chooser):
+                        plies += 1
+                        hole = _random_move(game, _seen_by(sowing, chooser), draws + plies)
+                        lift(sowing, chooser, hole)
+                player = sow_until_choice(game, sowing)
+            board, leftovers, again = settle(game, _seen_by(sowing, player), player >= 0)
+            lead = sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE]
+            lead += -leftovers if player else leftovers
+            player ^= not again
+        while not is_over(board):
+            plies += 1
+            board, gain, again = play(game, board, player, _random_move(game, board, draws + plies))
+            lead += -gain if player else gain
+            player ^= not again
+        results[index, 0], results[index, 1] = lead, plies

@@ -1,0 +1,236 @@
+"""The referee: a match as an immutable state that advances one choice at a time."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from parlour.congkak.opening import Opening
+from parlour.congkak.position import IllegalMoveError, Position, legal_hole
+from parlour.congkak.rules import Rules
+from parlour.study.errors import DataError, require_int
+from parlour.study.files import json_text, load_json, write_atomically
+from parlour.study.paths import StrPath
+
+Agent = Callable[[Position, np.random.Generator], int]
+
+_KIND, _VERSION = "congkak match", 1
+
+
+@dataclass(frozen=True, repr=False)
+class Match:
+    """A match at any stage, and its record: rules, seed and moves determine all the rest.
+
+    Make one with `Match.start`, `Match.load` or `play_match`.
+
+    Attributes
+    ----------
+    position
+        What the player who must choose now sees. After the match, the last round's final board.
+    moves
+        Every hole chosen so far.
+    rounds
+        The stores at the end of each finished round.
+    names
+        The players, for display.
+    """
+
+    rules: Rules
+    seed: int
+    names: tuple[str, str]
+    position: Position
+    moves: tuple[int, ...] = ()
+    rounds: tuple[tuple[int, int], ...] = ()
+    _opening: Opening | None = field(default=None, compare=False)
+
+    @classmethod
+    def start(
+        cls,
+        rules: Rules | None = None,
+        seed: int = 0,
+        names: tuple[str, str] = ("Player 0", "Player 1"),
+    ) -> Match:
+        """A match before its first move. `seed` decides the coins of simultaneous openings."""
+        position, seed = Position.start(rules), require_int("seed", seed)
+        if isinstance(names, str) or [isinstance(name, str) for name in names] != [True, True]:
+            raise ValueError(f"names must be two strings, not {names!r}")
+        opening = _opening_for(position, seed, 0)
+        return cls(position.rules, seed, (names[0], names[1]), position, _opening=opening)
+
+    @property
+    def player(self) -> int:
+        """Who must choose now."""
+        return self.position.player
+
+    @property
+    def in_opening(self) -> bool:
+        """Whether the choice is part of a simultaneous opening."""
+        return self._opening is not None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the last round has been played."""
+        return self.position.is_over
+
+    @property
+    def winner(self) -> int | None:
+        """Who holds more seeds at the end of the match; None before then, and for a tie."""
+        first, second = self.position.stores
+        return int(second > first) if self.is_over and first != second else None
+
+    def play(self, hole: int) -> Match:
+        """The match after `player` chooses `hole`, run on to the next choice.
+
+        A move that ends a round also refills the board for the next.
+        """
+        if self.is_over:
+            raise IllegalMoveError(f"cannot sow hole {hole!r}: the match is over")
+        if self._opening is None:
+            state: Opening | Position = self.position.play(hole)
+        else:
+            state = self._opening.choose(legal_hole(self.position, hole))
+        position, opening = (state.position, state) if isinstance(state, Opening) else (state, None)
+        rounds = self.rounds
+        if position.is_over:
+            rounds += (stores := position.stores,)
+            if len(rounds) < self.rules.max_rounds and min(stores) >= self.rules.seeds:
+                position = refilled(self.rules, stores)
+                if stores[0] == stores[1]:
+                    opening = _opening_for(position, self.seed, len(rounds))
+        moves = (*self.moves, int(hole))
+        return Match(self.rules, self.seed, self.names, position, moves, rounds, opening)
+
+    def replay(self) -> Iterator[Match]:
+        """The match before its first move, then after each one."""
+        match = Match.start(self.rules, self.seed, self.names)
+        yield match
+        for hole in self.moves:
+            match = match.play(hole)
+            yield match
+
+    def save(self, path: StrPath) -> None:
+        """Write the record as JSON. The match need not be over."""
+        record = {
+            "rules": asdict(self.rules),
+            "seed": self.seed,
+            "names": self.names,
+            "moves": self.moves,
+            "outcome": self._outcome(),
+        }
+        write_atomically(path, json_text(_KIND, _VERSION, record))
+
+    @classmethod
+    def load(cls, path: StrPath) -> Match:
+        """Read a saved match by replaying it.
+
+        Raises
+        ------
+        DataError
+            If the record is malformed, or its moves are illegal or lead to another outcome.
+        """
+        record, place = load_json(path, _KIND, _VERSION), ""
+        try:
+            match = cls.start(Rules(**record["rules"]), record["seed"], record["names"])
+            outcome = record["outcome"]
+            for number, hole in enumerate(record["moves"], 1):
+                place = f" at move {number}"
+                match = match.play(hole)
+        except KeyError as error:
+            raise DataError(f"{path}: damaged (it has no {error})") from None
+        except (TypeError, ValueError) as error:
+            raise DataError(f"{path}: damaged{place} ({error})") from None
+        if outcome != match._outcome():
+            raise DataError(f"{path}: damaged (its moves don't lead to the outcome that it states)")
+        return match
+
+    def _outcome(self) -> dict[str, Any]:
+        return {
+            "plies": len(self.moves),
+            "rounds": [list(stores) for stores in self.rounds],
+            "holes": [list(row) for row in self.position.holes],
+            "stores": list(self.position.stores),
+        }
+
+    def __repr__(self) -> str:
+        stage = "over" if self.is_over else f"player {self.player} to choose"
+        return f"<Match {self.names}: {len(self.moves)} moves, rounds {list(self.rounds)}, {stage}>"
+
+
+def refilled(rules: Rules, stores: tuple[int, int]) -> Position:
+    """The start of the round after one that ended with `stores`; the loser is to move."""
+    first, second = (min(store // rules.seeds, rules.holes) for store in stores)
+
+    def row(filled: int) -> tuple[int, ...]:
+        return (0,) * (rules.holes - filled) + (rules.seeds,) * filled
+
+    return Position(
+        rules,
+        holes=(row(first), row(second)),
+        stores=(stores[0] - first * rules.seeds, stores[1] - second * rules.seeds),
+        player=int(stores[1] < stores[0]),
+        burnt=(rules.holes - first, rules.holes - second),
+    )
+
+
+def _opening_for(position: Position, seed: int, round_index: int) -> Opening | None:
+    if position.rules.opening == "sequential":
+        return None
+    # A standard hash, so that a record replays the same under any version of NumPy.
+    digest = hashlib.sha256(f"{seed} {round_index}".encode()).digest()
+    return Opening.start(position, int.from_bytes(digest[:7], "big"))
+
+
+def play_match(
+    first: Agent,
+    second: Agent,
+    rules: Rules | None = None,
+    seed: int = 0,
+    first_moves: Sequence[int] = (),
+) -> Match:
+    """Play a whole match and return its record.
+
+    Parameters
+    ----------
+    first, second
+        The agents of players 0 and 1: callables `(position, rng) -> hole`.
+    rules
+        The variant; the paper's by default.
+    seed
+        Decides the coins, and each agent's own random generator.
+    first_moves
+        Holes that are played before the agents take over.
+
+    Raises
+    ------
+    IllegalMoveError
+        If an agent chooses a hole that it may not sow.
+    """
+    agents = first, second
+    match = Match.start(rules, seed, (name_of(first), name_of(second)))
+    generators = [np.random.default_rng([seed, player]) for player in (0, 1)]
+    for hole in first_moves:
+        match = match.play(hole)
+    while not match.is_over:
+        player = match.player
+        hole = agents[player](match.position, generators[player])
+        try:
+            match = match.play(hole)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(
+                f"agent {match.names[player]}: {error}, in {match.position}"
+            ) from None
+    return match
+
+
+def name_of(agent: Agent) -> str:
+    """What to call an agent: a function's name, or an object's own `repr`."""
+    if isinstance(agent, type) or not callable(agent):
+        raise TypeError(
+            f"an agent must be a callable (position, rng) -> hole, such as MinMax(), not {agent!r}"
+        )
+    described = repr(agent) != object.__repr__(agent)
+    return str(getattr(agent, "__name__", repr(agent) if described else type(agent).__name__))

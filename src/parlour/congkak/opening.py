@@ -1,0 +1,78 @@
+"""The simultaneous opening, as a series of single choices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from parlour.congkak.engine.board import OTHER_SIDE, STORE
+from parlour.congkak.engine.jit import Record
+from parlour.congkak.engine.sowing import NOBODY, SOWING, lift, must_choose, sow_until_choice
+from parlour.congkak.position import Holes, Move, Position, changed, game_of
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The opening at a moment when `position.player` must choose.
+
+    When both must choose in one tick, player 0 is asked first. That choice waits in `sealed`,
+    off the board and out of the history, so that player 1 sees just what player 0 saw.
+    """
+
+    position: Position
+    frozen_sowing: bytes
+    sealed: tuple[Move, ...] = ()
+
+    @classmethod
+    def start(cls, position: Position, coins: int) -> Opening:
+        """Both players are to choose from `position`; `coins` decides every toss."""
+        sowing = sowing_of(position)
+        sowing["coins"] = coins
+        return cls(changed(position, player=0), sowing.tobytes())
+
+    def sowing(self) -> Record:
+        """A copy of the engine's state, free to be changed."""
+        return np.frombuffer(bytearray(self.frozen_sowing), SOWING)[0]
+
+    def choose(self, hole: int) -> Opening | Position:
+        """The next moment of choice, or the position that the opening ends in."""
+        position, sowing, game = self.position, self.sowing(), game_of(self.position)
+        moves = (*self.sealed, Move(position.player, hole, position.holes))
+        if position.player == 0 and must_choose(game, sowing, 1):
+            return Opening(changed(position, player=1), self.frozen_sowing, moves)
+        for move in moves:
+            lift(sowing, move.player, move.hole)
+        next_player = sow_until_choice(game, sowing)
+        holes, stores = holes_and_stores(sowing, position.rules.holes)
+        position = changed(position, holes=holes, stores=stores, history=position.history + moves)
+        if next_player != NOBODY:
+            return _settled(changed(position, player=next_player))
+        chooser = 0 if must_choose(game, sowing, 0) else 1
+        return Opening(changed(position, player=chooser), sowing.tobytes())
+
+
+def sowing_of(position: Position) -> Record:
+    """The engine's seed-by-seed state for `position`, with both hands empty."""
+    sowing = np.zeros(1, SOWING)[0]
+    sides = sowing["cells"].reshape(2, OTHER_SIDE)
+    sides[:, : position.rules.holes], sides[:, STORE] = position.holes, position.stores
+    return sowing
+
+
+def holes_and_stores(sowing: Record, size: int) -> tuple[Holes, tuple[int, int]]:
+    """The seeds on the board of `sowing`, which has `size` holes a side."""
+    cells = sowing["cells"].tolist()
+    holes = tuple(cells[:size]), tuple(cells[OTHER_SIDE : OTHER_SIDE + size])
+    return holes, (cells[STORE], cells[OTHER_SIDE + STORE])
+
+
+def _settled(position: Position) -> Position:
+    first, second = map(sum, position.holes)
+    if first and second:
+        return position
+    if position.rules.play_out:
+        return changed(position, player=int(second > 0))
+    empty = (0,) * position.rules.holes
+    stores = position.stores[0] + first, position.stores[1] + second
+    return changed(position, holes=(empty, empty), stores=stores)

@@ -1,0 +1,180 @@
+"""A board with one player to move."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import NamedTuple
+
+from parlour.congkak.engine.board import Board, make_game, pack, play_once, unpack
+from parlour.congkak.engine.jit import Record
+from parlour.congkak.rules import Rules
+from parlour.study.errors import require_int
+
+Holes = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+class IllegalMoveError(ValueError):
+    """A hole was chosen that the player to move may not sow."""
+
+
+class Move(NamedTuple):
+    """A choice of hole, with the holes as the player saw them."""
+
+    player: int
+    hole: int
+    seen: Holes
+
+
+@dataclass(frozen=True)
+class Position:
+    """A board with one player to move. Immutable; it draws itself in Jupyter.
+
+    Parameters
+    ----------
+    rules
+        The variant. Its opening and its rounds are a matter for `Match`.
+    holes
+        The seeds in player 0's holes and in player 1's. Each player's highest hole is next to
+        their store, so a player's hole 0 faces the other's highest.
+    stores
+        The seeds that player 0 and player 1 have banked.
+    player
+        Who is to move, 0 or 1.
+    burnt
+        How many of each player's holes, from hole 0 up, are out of play.
+    history
+        The round's moves so far. It has no part in equality.
+    """
+
+    rules: Rules
+    holes: Holes
+    stores: tuple[int, int] = (0, 0)
+    player: int = 0
+    burnt: tuple[int, int] = (0, 0)
+    history: tuple[Move, ...] = field(default=(), repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {self.rules!r}")
+        size, total = self.rules.holes, self.rules.total_seeds
+        if not hasattr(self.holes, "__len__") or len(self.holes) != 2:
+            raise ValueError(f"holes must be two rows, one for each player, not {self.holes!r}")
+        vars(self).update(
+            holes=tuple(_counts("each row of holes", row, size, total) for row in self.holes),
+            stores=_counts("stores", self.stores, 2, total),
+            burnt=_counts("burnt", self.burnt, 2, size - 1),
+            player=require_int("player", self.player, 0, 1),
+        )
+        # Fewer are fine: in the simultaneous opening, some are in the other player's hand.
+        if (seeds := self.seeds_left + sum(self.stores)) > total:
+            raise ValueError(f"the position has {seeds} seeds, but {self.rules} has only {total}")
+        if any(any(row[:burnt]) for row, burnt in zip(self.holes, self.burnt, strict=True)):
+            raise ValueError(f"burnt holes must be empty: burnt={self.burnt}, holes={self.holes}")
+        if self.seeds_left and not any(self.holes[self.player]):
+            raise ValueError(f"player {self.player} is to move but has no seeds to sow")
+
+    @classmethod
+    def start(cls, rules: Rules | None = None) -> Position:
+        """The full board, with player 0 to move."""
+        rules = Rules() if rules is None else rules
+        if not isinstance(rules, Rules):
+            raise TypeError(f"rules must be a Rules, not {rules!r}")
+        row = (rules.seeds,) * rules.holes
+        return cls(rules, (row, row))
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the round has ended, with every seed in a store."""
+        return not any(self.holes[self.player])
+
+    @property
+    def seeds_left(self) -> int:
+        """The seeds still in the holes."""
+        return sum(self.holes[0]) + sum(self.holes[1])
+
+    @property
+    def lead(self) -> int:
+        """The store of the player to move, less the other store."""
+        return self.stores[self.player] - self.stores[1 - self.player]
+
+    def legal_moves(self) -> list[int]:
+        """The holes that the player to move may sow, in rising order."""
+        return [hole for hole, seeds in enumerate(self.holes[self.player]) if seeds]
+
+    def play(self, hole: int) -> Position:
+        """The position after the player to move sows `hole`, with all its relays.
+
+        Raises
+        ------
+        IllegalMoveError
+            If the hole is empty, burnt or not on the board, or the round is over.
+        """
+        hole, player = legal_hole(self, hole), self.player
+        board, gain, again = play_once(game_of(self), board_of(self), player, hole)
+        own, other = unpack(board, self.rules.holes)
+        banked = self.seeds_left - sum(own) - sum(other)
+        first_share = (banked - gain if player else banked + gain) // 2
+        mover = player if again else 1 - player
+        return changed(
+            self,
+            holes=(other, own) if mover else (own, other),
+            stores=(self.stores[0] + first_share, self.stores[1] + banked - first_share),
+            player=mover,
+            history=(*self.history, Move(player, hole, self.holes)),
+        )
+
+    def _repr_svg_(self) -> str:
+        from parlour.congkak.drawing import position_svg
+
+        return position_svg(self)
+
+
+def _counts(name: str, values: object, length: int, maximum: int) -> tuple[int, ...]:
+    if not hasattr(values, "__iter__") or len(counts := tuple(values)) != length:
+        raise ValueError(f"{name} must have {length} numbers, not {values!r}")
+    return tuple(require_int(f"a number in {name}", count, 0, maximum) for count in counts)
+
+
+def changed(position: Position, **fields: object) -> Position:
+    """`dataclasses.replace` without the checks, for fields that the engine has computed."""
+    result = object.__new__(Position)
+    vars(result).update(vars(position), **fields)
+    return result
+
+
+def legal_hole(position: Position, hole: object) -> int:
+    """`hole` as an int, or an IllegalMoveError that says why it may not be sown."""
+    row = position.holes[position.player]
+    if position.is_over:
+        raise IllegalMoveError(f"cannot sow hole {hole!r}: the round is over")
+    if type(hole) is not int and (isinstance(hole, bool) or not isinstance(hole, Integral)):
+        cause = "is not a hole number"
+    elif not 0 <= (hole := int(hole)) < len(row):
+        cause = "is not on the board"
+    elif row[hole]:
+        return hole
+    else:
+        cause = "is burnt" if hole < position.burnt[position.player] else "is empty"
+    raise IllegalMoveError(
+        f"player {position.player} chose {hole!r}, which {cause}; "
+        f"the legal holes are {position.legal_moves()}"
+    )
+
+
+def game_of(position: Position) -> Record:
+    """The position's rules and burnt holes, as the engine takes them."""
+    rules = position.rules
+    return make_game(
+        rules.holes,
+        position.burnt,
+        rules.relay,
+        rules.capture_needs_opposite,
+        rules.capture_needs_lap,
+        rules.play_out,
+    )
+
+
+def board_of(position: Position) -> Board:
+    """The position's holes, as the engine takes them."""
+    return pack(position.holes[position.player], position.holes[1 - position.player])

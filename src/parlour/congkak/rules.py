@@ -1,0 +1,81 @@
+"""The choices that make one game of the Congkak family."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from parlour.congkak.engine.board import MAX_HOLES, MAX_SEEDS
+from parlour.study.errors import require_int
+
+
+@dataclass(frozen=True, repr=False)
+class Rules:
+    """A variant of Congkak. The defaults are the game of ChePa et al.
+
+    Parameters
+    ----------
+    holes, seeds
+        Holes a side, and seeds in each at the start.
+    relay
+        A last seed in an occupied hole picks it up and sows on. Otherwise the turn ends.
+    capture_needs_opposite
+        A last seed in an empty hole of one's own is banked only if the hole opposite has seeds.
+    capture_needs_lap
+        It is banked only if the same move has passed one's store.
+    opening
+        Whether both players start at once, or player 0 moves first.
+    play_out
+        A player with no seeds passes, until every hole is empty. Otherwise the round ends when
+        either side is empty, and the leftovers go to their side's owner.
+    max_rounds
+        A match ends after this many rounds, or when a player cannot fill one hole.
+    """
+
+    holes: int = 7
+    seeds: int = 7
+    relay: bool = True
+    capture_needs_opposite: bool = False
+    capture_needs_lap: bool = False
+    opening: Literal["simultaneous", "sequential"] = "simultaneous"
+    play_out: bool = False
+    max_rounds: int = 10
+
+    def __post_init__(self) -> None:
+        for name in ("holes", "seeds", "max_rounds"):
+            object.__setattr__(self, name, require_int(name, getattr(self, name), 1))
+        for name in ("relay", "capture_needs_opposite", "capture_needs_lap", "play_out"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}")
+        if self.opening not in ("simultaneous", "sequential"):
+            raise ValueError(
+                f"opening must be 'simultaneous' or 'sequential', not {self.opening!r}"
+            )
+        if self.holes > MAX_HOLES or self.total_seeds > MAX_SEEDS:
+            raise ValueError(
+                f"a board of {self.holes} holes a side and {self.total_seeds} seeds is too large: "
+                f"the engine holds at most {MAX_HOLES} holes a side and {MAX_SEEDS} seeds in all"
+            )
+
+    @classmethod
+    def kalah(cls, holes: int = 6, seeds: int = 4, **changes: Any) -> Rules:
+        """Kalah, the paper's "Mancala", as OpenSpiel plays it: one round, with no relay.
+
+        Irving's solver plays `Rules.kalah(capture_needs_opposite=False)`.
+        """
+        kalah: dict[str, Any] = {
+            "relay": False,
+            "capture_needs_opposite": True,
+            "opening": "sequential",
+            "max_rounds": 1,
+        }
+        return cls(holes, seeds, **kalah | changes)
+
+    @property
+    def total_seeds(self) -> int:
+        """The seeds in the game."""
+        return 2 * self.holes * self.seeds
+
+    def __repr__(self) -> str:
+        changed = (f for f in fields(self) if getattr(self, f.name) != f.default)
+        return f"Rules({', '.join(f'{f.name}={getattr(self, f.name)!r}' for f in changed)})"

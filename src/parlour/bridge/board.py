@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
 
+PASSED_OUT = ("Pass",) * 4
+Table = tuple[tuple[int, ...], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Contract:
@@ -20,18 +23,26 @@ class Contract:
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """A deal and whatever is known of its bidding and play.
+    """A deal and whatever is known of its bidding and play. Jupyter draws it as a diagram.
 
     Attributes
     ----------
     auction : tuple of str
         The calls from the dealer on: `Pass`, `X`, `XX`, or a bid such as `1C` or `3NT`.
+    contract : Contract or None
+        None if it is unknown, or if the board was `passed_out`.
+    lead : Card or None
+        The opening lead, by the player on the declarer's left.
     tricks : 5 tuples of 4 ints, or None
         The double dummy table: the declarer's tricks, strain ♠ ♥ ♦ ♣ NT by declarer N E S W.
     vulnerability : str or None
         `None`, `NS`, `EW` or `All`.
     source : str
-        Where the board came from, as `file:line`.
+        Where the board came from, as `file:line`. It plays no part in comparing boards.
+    result : int or None
+        The tricks that the declarer took at the table.
+    event, number : str, int or None
+        The name of the event, and the board's number in it.
     """
 
     deal: Deal
@@ -40,6 +51,19 @@ class Board:
     contract: Contract | None = None
     declarer: Seat | None = None
     lead: Card | None = None
-    tricks: tuple[tuple[int, ...], ...] | None = None
+    tricks: Table | None = None
     vulnerability: str | None = None
     source: str = field(default="", compare=False)
+    result: int | None = None
+    event: str = ""
+    number: int | None = None
+
+    @property
+    def passed_out(self) -> bool:
+        """Whether all four players passed."""
+        return self.auction == PASSED_OUT
+
+    def _repr_svg_(self) -> str:
+        from parlour.bridge.diagram import board_svg
+
+        return board_svg(self)

@@ -8,6 +8,19 @@ from numpy.typing import NDArray
 
 from parlour.bridge.cards import DECK, RANKS, Card, Seat
 
+# While text is read, a card is a byte from 128 up, and anything else is 0.
+_CODES = bytes(range(128, 180))
+_SPADES, _HEARTS, _DIAMONDS, _CLUBS = (
+    bytes(_CODES[13 * suit + RANKS.index(c)] if c in RANKS else 0 for c in map(chr, range(256)))
+    for suit in range(4)
+)
+_SEATS_FROM = {
+    name: bytes((seat + card // 13) % 4 for card in range(52))
+    for seat in Seat
+    for name in (seat.name, seat.full_name.upper())
+}
+_LEFT_OUT = "..."
+
 
 class DealError(ValueError):
     """The cards don't make a deal of four hands of thirteen."""
@@ -36,14 +49,27 @@ class Deal:
 
     @classmethod
     def from_pbn(cls, text: str) -> "Deal":
-        """The deal written as `N:AKQ.JT9.876.5432 ...`, four hands clockwise from that seat."""
-        first, _, hands = text.partition(":")
-        seats = bytearray([255] * 52)
-        for offset, hand in enumerate(hands.split()):
-            for suit, holding in enumerate(hand.split(".")):
-                for rank in holding:
-                    seats[13 * suit + RANKS.index(rank)] = (Seat[first] + offset) % 4
-        return cls(bytes(seats))
+        """The deal written as `N:AKQ.JT9.876.5432 ...`: hands clockwise from any first seat.
+
+        Either case will do, as will `10` for `T`, `-` for a void and stray spaces. One hand may
+        be left out: write `-` in its place, or nothing if it comes last.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"a deal is written as text, not {type(text).__name__}")
+        first, _, rest = text.upper().replace("10", "T").partition(":")
+        seats = _SEATS_FROM.get(first.strip())
+        if seats is None:
+            raise DealError("a deal starts with the seat of its first hand: N:, E:, S: or W:")
+        hands = _split_hands(rest.replace("—", "-").replace("–", "-").replace(",", " "))
+        held = [_card_codes(hand) for hand in hands]
+        if held.count(b"") == 1:
+            held[held.index(b"")] = _CODES.translate(None, b"".join(held))
+        if len(held[0]) == len(held[1]) == len(held[2]) == len(held[3]) == 13:
+            # maketrans files each card under its seat; a card that nobody holds keeps its code.
+            owners = bytes.maketrans(b"".join(held), seats)[_CODES[0] : _CODES[-1] + 1]
+            if owners.isascii():
+                return cls(owners)
+        raise DealError(_what_is_wrong(hands, Seat(seats[0])))
 
     @property
     def owners(self) -> NDArray[np.int8]:
@@ -74,3 +100,68 @@ class Deal:
         from parlour.bridge.diagram import deal_svg
 
         return deal_svg(self)
+
+
+def _split_hands(text: str) -> list[str]:
+    """Four strings of three dots each."""
+    words = [_LEFT_OUT if word == "-" else word for word in text.split()]
+    if len(words) == 3:
+        words.append(_LEFT_OUT)
+    if [word.count(".") for word in words] == [3, 3, 3, 3]:
+        return words
+    dots = text.count(".")
+    if dots not in (9, 12):
+        raise DealError("a deal is four hands (or three), each four suits with dots between")
+    return _join_hands(text.split(), one_left_out=dots == 9)
+
+
+def _join_hands(words: list[str], one_left_out: bool) -> list[str]:
+    """Hands with spaces inside them: each one ends at its third dot and thirteenth card."""
+    hands: list[str] = []
+    gaps: list[int] = []  # where a lone dash stands between hands
+    hand = ""
+    for word in words:
+        if word == "-" and not hand:
+            gaps.append(len(hands))
+            continue
+        hand += word
+        if hand == _LEFT_OUT == word or len(hand.replace("-", "")) >= 16 or len(hand) > 20:
+            hands.append(hand)
+            hand = ""
+    if hand:
+        hands.append(hand)
+    if [hand.count(".") for hand in hands] != [3] * (4 - one_left_out):
+        raise DealError("the cards don't divide into hands of 13, each with four suits")
+    if one_left_out:
+        gap = gaps[0] if gaps else 3
+        before, after = ["", *hands, ""][gap : gap + 2]
+        if len(gaps) > 1 or (gaps and (before.endswith(".") or after.startswith("."))):
+            raise DealError("a lone - may be a void or the hand left out: remove the stray spaces")
+        hands.insert(gap, _LEFT_OUT)
+    return hands
+
+
+def _card_codes(hand: str) -> bytes:
+    spades, hearts, diamonds, clubs = hand.replace("-", "").encode("ascii", "replace").split(b".")
+    return (
+        spades.translate(_SPADES)
+        + hearts.translate(_HEARTS)
+        + diamonds.translate(_DIAMONDS)
+        + clubs.translate(_CLUBS)
+    )
+
+
+def _what_is_wrong(hands: list[str], first: Seat) -> str:
+    holders: dict[Card, str] = {}
+    for offset, hand in enumerate(hands):
+        name = Seat((first + offset) % 4).full_name
+        if strange := next((c for c in hand if c not in RANKS + ".-"), None):
+            return f"{name}'s hand has {strange!r}, which is not a rank"
+        codes = _card_codes(hand)
+        for card in (DECK[_CODES.index(code)] for code in codes):
+            if card in holders:
+                return f"{card} is dealt twice, to {holders[card]} and to {name}"
+            holders[card] = name
+        if len(codes) not in (0, 13):
+            return f"{name} holds {len(codes)} cards, not 13"
+    return "more than one hand is left out"

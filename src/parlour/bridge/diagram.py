@@ -1,34 +1,134 @@
-"""A deal drawn as a bridge diagram, in SVG."""
+"""Deals and boards drawn as bridge diagrams, in SVG."""
 
 from collections.abc import Sequence
 from html import escape
 
-from parlour.bridge.cards import SUIT_SYMBOLS, Seat
+from parlour.bridge.board import Board, Table
+from parlour.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Seat, Strain
 from parlour.bridge.deal import Deal
 
-_CORNERS = {Seat.N: (150, 8), Seat.E: (280, 100), Seat.S: (150, 192), Seat.W: (16, 100)}
-_INK = ("#1A1A1A", "#C0392B", "#C0392B", "#1A1A1A")
+_WIDTH, _HEIGHT, _AUCTION_WIDTH = 440, 288, 170
+_CORNERS = {Seat.N: (168, 8), Seat.E: (286, 100), Seat.S: (168, 192), Seat.W: (16, 100)}
+_COMPASS = {Seat.N: (215, 127), Seat.E: (238, 150), Seat.S: (215, 173), Seat.W: (192, 150)}
+_BLACK, _RED, _GREY = "#1A1A1A", "#C0392B", "#767676"
+_CAPTION_LENGTH = 24  # characters that fit beside North's hand
 
 
 def deal_svg(deal: Deal, caption: Sequence[str] = ()) -> str:
     """The four hands around a compass, with the lines of `caption` in the top left corner."""
+    return _svg(deal, [*_hands(deal), *_lines(caption, 16, 26)], _WIDTH, _HEIGHT)
+
+
+def board_svg(board: Board) -> str:
+    """The deal with whatever is known of its auction, contract, lead and double dummy table."""
     parts = [
-        '<rect x=".5" y=".5" width="419" height="287" rx="8" fill="#FFFEFA" stroke="#CCC"/>',
-        '<rect x="160" y="110" width="70" height="70" rx="6" fill="#00694D"/>',
+        *_hands(board.deal, board.lead),
+        *_lines(_setting(board), 16, 26),
+        *_lines(_play(board), 16, 228),
     ]
-    for seat, (x, y) in zip(Seat, ((195, 127), (218, 150), (195, 173), (172, 150)), strict=True):
-        parts.append(f'<text x="{x}" y="{y}" fill="white" text-anchor="middle">{seat}</text>')
+    if board.tricks is not None:
+        parts += _table(board.tricks, board)
+    if not board.auction or board.dealer is None:
+        return _svg(board.deal, parts, _WIDTH, _HEIGHT)
+    # West is on the left, so the dealer's first call may start some way along the row.
+    calls = [""] * board.dealer.left + list(board.auction)
+    height = max(_HEIGHT, 62 + 18 * ((len(calls) - 1) // 4))
+    return _svg(board.deal, parts + _auction(calls, height), _WIDTH + _AUCTION_WIDTH, height)
+
+
+def _svg(deal: Deal, parts: list[str], width: int, height: int) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="14" '
+        f'fill="{_BLACK}"><title>{deal}</title><rect x=".5" y=".5" width="{width - 1}" '
+        f'height="{height - 1}" rx="8" fill="#FFFEFA" stroke="#CCC"/>{"".join(parts)}</svg>'
+    )
+
+
+def _text(x: int, y: int, markup: str, attributes: str = "") -> str:
+    return f'<text x="{x}" y="{y}" {attributes}>{markup}</text>'
+
+
+def _inked(text: str) -> str:
+    """Any text made safe for XML, with hearts and diamonds in red."""
+    markup = escape("".join(c if c.isprintable() else " " for c in text))
+    for symbol in "♥♦":
+        markup = markup.replace(symbol, f'<tspan fill="{_RED}">{symbol}</tspan>')
+    return markup
+
+
+def _lines(lines: Sequence[str], x: int, y: int) -> list[str]:
+    return [
+        _text(x, y + 16 * row, _inked(line), 'font-size="11"') for row, line in enumerate(lines)
+    ]
+
+
+def _hands(deal: Deal, lead: Card | None = None) -> list[str]:
+    parts = ['<rect x="180" y="110" width="70" height="70" rx="6" fill="#00694D"/>']
     for seat, (x, y) in _CORNERS.items():
+        parts.append(_text(*_COMPASS[seat], seat.name, 'fill="white" text-anchor="middle"'))
         for suit, symbol in enumerate(SUIT_SYMBOLS):
             ranks = deal.holding(seat, suit) or "—"
-            parts.append(
-                f'<text x="{x}" y="{y + 20 * (suit + 1)}" fill="{_INK[suit]}">{symbol}</text>'
-                f'<text x="{x + 17}" y="{y + 20 * (suit + 1)}" letter-spacing="1">{ranks}</text>'
-            )
-    for row, line in enumerate(caption):
-        parts.append(f'<text x="16" y="{26 + 16 * row}" font-size="11">{escape(line)}</text>')
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="420" height="288" viewBox="0 0 420 288" '
-        f'role="img" font-family="sans-serif" font-size="14"><title>{deal}</title>'
-        f"{''.join(parts)}</svg>"
-    )
+            if lead is not None and lead.suit == suit:
+                marked = '<tspan fill="#0072B2" font-weight="bold" text-decoration="underline">'
+                ranks = ranks.replace(RANKS[lead.rank], f"{marked}{RANKS[lead.rank]}</tspan>")
+            parts.append(_text(x, y + 20 * (suit + 1), _inked(symbol)))
+            parts.append(_text(x + 17, y + 20 * (suit + 1), ranks, 'letter-spacing="1"'))
+    return parts
+
+
+def _setting(board: Board) -> list[str]:
+    event = board.event
+    lines = [
+        event if len(event) <= _CAPTION_LENGTH else event[: _CAPTION_LENGTH - 1] + "…",
+        "" if board.number is None else f"Board {board.number}",
+        "" if board.dealer is None else f"Dealer: {board.dealer.full_name}",
+        "" if board.vulnerability is None else f"Vulnerable: {board.vulnerability}",
+    ]
+    return [line for line in lines if line]
+
+
+def _play(board: Board) -> list[str]:
+    lines = ["Passed out"] if board.passed_out else []
+    if board.contract is not None:
+        by = "" if board.declarer is None else f" by {board.declarer.full_name}"
+        lines.append(_with_symbol(str(board.contract)) + by)
+    if board.lead is not None:
+        lines.append(f"Lead: {board.lead.suit.symbol}{RANKS[board.lead.rank]}")
+    if board.result is not None:
+        lines.append(f"Tricks taken: {board.result}")
+    return lines
+
+
+def _with_symbol(call: str) -> str:
+    return call.translate(str.maketrans("SHDC", SUIT_SYMBOLS))
+
+
+def _table(tricks: Table, board: Board) -> list[str]:
+    """Double dummy tricks, in bold where they make a contract; the board's own is ringed."""
+    style = 'font-size="11" text-anchor="middle"'
+    parts = []
+    for row, seat in enumerate((Seat.N, Seat.S, Seat.E, Seat.W)):
+        parts.append(_text(318, 232 + 15 * row, seat.name, style))
+        for column, strain in enumerate((Strain.C, Strain.D, Strain.H, Strain.S, Strain.NT)):
+            x, y, count = 338 + 21 * column, 232 + 15 * row, tricks[strain][seat]
+            if row == 0:
+                parts.append(_text(x, y - 16, _inked(strain.symbol), style))
+            if board.contract and (board.contract.strain, board.declarer) == (strain, seat):
+                parts.append(
+                    f'<rect x="{x - 10}" y="{y - 11}" width="20" height="14" rx="4" '
+                    'fill="none" stroke="#0072B2"/>'
+                )
+            weight = 'font-weight="bold"' if count > 6 else f'fill="{_GREY}"'
+            parts.append(_text(x, y, f"{count:d}", f"{style} {weight}"))
+    return parts
+
+
+def _auction(calls: list[str], height: int) -> list[str]:
+    parts = [f'<path d="M{_WIDTH} 12V{height - 12}" stroke="#DDD"/>']
+    for index, call in enumerate(["W", "N", "E", "S", *map(_with_symbol, calls)]):
+        row, column = divmod(index, 4)
+        style = 'font-weight="bold"' if row == 0 else f'fill="{_GREY}"' * (call == "Pass")
+        x, y = _WIDTH + 28 + 38 * column, 26 + 18 * row
+        parts.append(_text(x, y, _inked(call), f'font-size="12" text-anchor="middle" {style}'))
+    return parts

@@ -1,0 +1,96 @@
+"""The laws of the auction, and the check that a board agrees with itself."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from parlour.bridge.board import Contract
+from parlour.bridge.cards import Card, Seat
+from parlour.bridge.deal import Deal
+from parlour.bridge.formats.notation import CONTRACTS
+from parlour.bridge.formats.problems import RecordError, quoted
+
+BIDS = tuple(f"{level}{strain}" for level in range(1, 8) for strain in ("C", "D", "H", "S", "NT"))
+_HEIGHT = {bid: height for height, bid in enumerate(BIDS)}
+_SEATS = tuple(Seat)
+
+
+class Outcome(NamedTuple):
+    """Where an auction stands."""
+
+    contract: Contract | None
+    declarer: Seat | None
+    length: int  # the number of calls at which passes would end it
+    fault: str  # its first illegal call, if any
+
+
+def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
+    """The contract and declarer if nobody bids again. An illegal call stands, as if unnoticed."""
+    first_to_name: dict[int, int] = {}
+    height, bidder, declarer, risk, length, fault = -1, 0, 0, "", 4, ""
+    for turn, call in enumerate(calls):
+        if call == "Pass":
+            continue
+        if turn >= length:
+            raise RecordError(f"{quoted(call)} comes after the auction has ended", "auction")
+        length = turn + 4
+        if call in _HEIGHT:
+            if _HEIGHT[call] <= height:
+                fault = fault or _fault(call, dealer + turn, height, risk)
+            height, bidder, risk = _HEIGHT[call], turn, ""
+            declarer = first_to_name.setdefault(height % 5 + turn % 2 * 5, turn)
+        elif call not in ("X", "XX"):
+            raise RecordError(f"{quoted(call)} is not a call", "auction")
+        else:
+            if height < 0 or call != risk + "X" or (turn - bidder) % 2 == len(risk):
+                fault = fault or _fault(call, dealer + turn, height, risk)
+            risk = max(risk, call)
+    if height < 0:
+        return Outcome(None, None, length, fault)
+    return Outcome(CONTRACTS[BIDS[height] + risk], _SEATS[(dealer + declarer) % 4], length, fault)
+
+
+def settle(
+    calls: tuple[str, ...], dealer: Seat | None, contract: Contract | None = None
+) -> tuple[tuple[str, ...], Contract | None, Seat | None]:
+    """The auction without spare passes, the contract, and the declarer if the calls tell it.
+
+    `contract` is what the record states. An illegal call is let pass only if that bears it out.
+    """
+    if not calls:
+        return calls, contract, None
+    reached, declarer, length, fault = outcome(calls, dealer or Seat.N)
+    confirmed = contract is not None and (contract is reached or contract == reached)
+    if fault and not confirmed:
+        raise RecordError(fault, "auction")
+    if dealer is None and reached is not None:
+        raise RecordError("the auction has no dealer", "auction")
+    unfinished = len(calls) < length  # then anything higher may have followed
+    if unfinished and (contract is None or reached is None or _rank(contract) > _rank(reached)):
+        return calls, contract, None
+    if contract is not None and not confirmed:
+        cause = f"the auction gives {reached or 'no contract'}, not {contract}"
+        raise RecordError(cause, "contract")
+    return calls[:length], reached, declarer
+
+
+def check_lead(deal: Deal, declarer: Seat | None, lead: Card | None) -> None:
+    """Raise a `RecordError` unless the player on the declarer's left holds the lead."""
+    if lead is None:
+        return
+    if declarer is None:
+        raise RecordError(f"{lead} is led, but nobody is declarer", "play")
+    if deal.seats[lead.index] != (declarer + 1) % 4:
+        raise RecordError(
+            f"the lead {lead} is in {deal.owner(lead).full_name}'s hand, "
+            f"but {declarer.left.full_name} is on lead",
+            "play",
+        )
+
+
+def _rank(contract: Contract) -> tuple[int, int]:
+    return _HEIGHT[f"{contract.level}{contract.strain}"], contract.doubled
+
+
+def _fault(call: str, seat: int, height: int, risk: str) -> str:
+    standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
+    return f"{_SEATS[seat % 4].full_name} can't call {call} {standing}"

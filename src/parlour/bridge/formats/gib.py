@@ -1,0 +1,205 @@
+"""The GIB library's text and binary forms, read and written as whole arrays.
+
+A line of text is four hands from West, a colon, and twenty hex digits of North-South's tricks:
+no-trump ♠ ♥ ♦ ♣, each with South, East, North and West on lead.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from parlour.bridge.board import Table
+from parlour.bridge.cards import RANKS, Seat, Strain
+from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.deals import Deals, Int8Array
+from parlour.bridge.formats.problems import RecordError, Report, quoted
+
+STRAIN_ORDER = (Strain.NT, Strain.S, Strain.H, Strain.D, Strain.C)
+HAND = re.compile(r"\.[-2-9TJQKA10]{0,14}+\.[-2-9TJQKA10]{0,14}+\.", re.IGNORECASE)
+
+_Bytes = NDArray[np.uint8]
+_Mask = NDArray[np.bool_]
+
+_HAND_ORDER = (Seat.W, Seat.N, Seat.E, Seat.S)
+_TEXT_LEADERS = (Seat.S, Seat.E, Seat.N, Seat.W)
+_DEAL_WIDTH, _LINE_WIDTH = 67, 88
+_CHUNK = 8192  # lines at a time: the working arrays stay in the processor's cache
+_DOT, _INVALID = 13, 255
+_HEX = b"0123456789ABCD"
+_BINARY = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
+_LINE = re.compile(r"(?P<seat>[NESW]\s*+:)?(?P<hands>[^:]*+)(?::(?P<digits>.*+))?")
+
+
+class Listing(NamedTuple):
+    """Deals, and the line or record that each came from."""
+
+    deals: Deals
+    places: NDArray[np.intp]
+
+
+def _decoder(alphabet: bytes) -> bytes:
+    places = (alphabet.find(bytes([byte]).upper()) for byte in range(256))
+    return bytes(_INVALID if place < 0 else place for place in places)
+
+
+_RANK_VALUES, _DIGIT_VALUES = _decoder(RANKS.encode() + b"."), _decoder(_HEX)
+
+
+def read_gib_text(text: str, report: Report) -> Listing:
+    """One deal a line, with results or without. A line may also be a PBN deal, `N:...`."""
+    # The padding gives the last line a full window.
+    data = np.frombuffer(text.encode("ascii", "replace") + b"\n" + b" " * _LINE_WIDTH, np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    lines = np.flatnonzero(ends > starts)
+    starts, widths = starts[lines], (ends - starts)[lines]
+
+    # Lines too short to hold a deal get no row, so that memory follows the file's size.
+    long = np.flatnonzero(widths >= 48)
+    owners, digits = np.empty((len(long), 52), np.int8), np.empty((len(long), 20), np.uint8)
+    good, solved = np.empty(len(long), bool), widths[long] == _LINE_WIDTH
+    windows = sliding_window_view(data, _LINE_WIDTH)
+    for start in range(0, len(long), _CHUNK):
+        part = slice(start, start + _CHUNK)
+        rows = windows[starts[long[part]]]
+        owners[part], good[part] = _regular_deals(rows)
+        digits[part] = _translated(rows[:, _DEAL_WIDTH + 1 :], _DIGIT_VALUES)
+        has_results = (rows[:, _DEAL_WIDTH] == ord(":")) & (digits[part] != _INVALID).all(axis=1)
+        good[part] &= np.where(solved[part], has_results, widths[long[part]] == _DEAL_WIDTH)
+
+    pending = np.ones(len(lines), bool)
+    pending[long[good]] = False
+    first_hand = HAND.search(text)
+    for index in np.flatnonzero(pending):
+        start, end = starts[index], starts[index] + widths[index]
+        line = text[start:end].strip()
+        is_title = first_hand is None or end < first_hand.start()
+        if is_title or not line or line.startswith(("#", "%", ";")):
+            continue
+        try:
+            deal, results = _irregular_line(line)
+        except (RecordError, DealError) as error:
+            report.add(lines[index] + 1, error)
+            continue
+        row = np.searchsorted(long, index)
+        owners[row], good[row], solved[row] = deal.owners, True, bool(results)
+        if results:
+            digits[row] = list(results.encode().translate(_DIGIT_VALUES))
+
+    places = lines[long] + 1
+    if not (good & solved).any():
+        return Listing(Deals(owners[good]), places[good])
+    for place in places[good & ~solved]:
+        report.add(place, "the line has no results, though others have")
+    good &= solved
+    return Listing(Deals(owners[good], _declarer_tricks(digits[good], _TEXT_LEADERS)), places[good])
+
+
+def table_from_digits(digits: str) -> Table:
+    """The table of declarers' tricks that twenty valid digits stand for."""
+    values = np.frombuffer(digits.encode().translate(_DIGIT_VALUES), np.uint8)
+    return tuple(map(tuple, _declarer_tricks(values, _TEXT_LEADERS)[0].tolist()))
+
+
+def gib_text(deals: Deals) -> bytes:
+    """The deals as GIB text, with results if they have them."""
+    width = _DEAL_WIDTH if deals.tricks is None else _LINE_WIDTH
+    lines = np.full((len(deals), width + 1), ord(" "), np.uint8)
+    # Each hand picks its cards and the three dots out of the whole deck written as one hand.
+    deck = np.frombuffer(".".join([RANKS[::-1]] * 4).encode(), np.uint8)
+    high_first = deals.owners.reshape(-1, 4, 13)[:, :, ::-1].reshape(-1, 52)
+    for place, seat in enumerate(_HAND_ORDER):
+        picked = np.insert(high_first == seat, [13, 26, 39], True, axis=1)
+        hands = np.broadcast_to(deck, picked.shape)[picked]
+        lines[:, 17 * place : 17 * place + 16] = hands.reshape(-1, 16)
+    if deals.tricks is not None:
+        north_south = np.where([True, False, True, False], deals.tricks, 13 - deals.tricks)
+        ordered = north_south[:, list(STRAIN_ORDER)][:, :, [s.right for s in _TEXT_LEADERS]]
+        lines[:, _DEAL_WIDTH] = ord(":")
+        lines[:, _DEAL_WIDTH + 1 : -1] = np.frombuffer(_HEX, np.uint8)[ordered.reshape(-1, 20)]
+    lines[:, -1] = ord("\n")
+    return lines.tobytes()
+
+
+def is_gib_binary(data: bytes) -> bool:
+    """Whether the data is not text, and its first records are mostly valid."""
+    head = data[: 100 * _BINARY.itemsize]
+    _, _, dealt, scored = _binary_records(head)
+    return len(dealt) > 0 and min(head) < 8 and bool((dealt & scored).mean() >= 0.5)
+
+
+def read_gib_binary(data: bytes, report: Report) -> Listing:
+    """Records of 26 bytes. Their numbers, from 1, stand in for lines."""
+    owners, digits, dealt, scored = _binary_records(data)
+    good = dealt & scored
+    for index in np.flatnonzero(~good).tolist():
+        cause = "a result is over 13 tricks" if dealt[index] else "a hand doesn't hold 13 cards"
+        report.add(index + 1, cause)
+    if spare := len(data) % _BINARY.itemsize:
+        report.add(len(good) + 1, f"the last record has {spare} of its {_BINARY.itemsize} bytes")
+    tricks = _declarer_tricks(digits[good], _HAND_ORDER)
+    return Listing(Deals(owners[good], tricks), np.flatnonzero(good) + 1)
+
+
+def _binary_records(data: bytes) -> tuple[Int8Array, _Bytes, _Mask, _Mask]:
+    """Owners, North-South's tricks, and which records have valid hands and valid tricks."""
+    records = np.frombuffer(data, _BINARY, len(data) // _BINARY.itemsize)
+    suits, words = records["suits"].astype(np.uint32), records["tricks"].astype(np.uint16)
+    by_suit = np.empty((len(records), 4, 13), np.int8)
+    for rank in range(13):  # the ace has the lowest bits, and West is 0
+        by_suit[:, :, rank] = ((suits >> 2 * (12 - rank)) + 3) & 3
+    digits = np.stack([(words >> shift).astype(np.uint8) & 15 for shift in (0, 4, 8, 12)], axis=2)
+    owners = by_suit.reshape(-1, 52)
+    dealt = np.all([np.count_nonzero(owners == seat, axis=1) == 13 for seat in range(4)], axis=0)
+    return owners, digits, dealt, np.asarray((digits <= 13).all(axis=(1, 2)))
+
+
+def _declarer_tricks(north_south: _Bytes, leaders: tuple[Seat, ...]) -> Int8Array:
+    columns = [
+        4 * STRAIN_ORDER.index(strain) + leaders.index(declarer.left)
+        for strain in Strain
+        for declarer in Seat
+    ]
+    tricks = north_south.reshape(-1, 20).take(columns, axis=1).view(np.int8).reshape(-1, 5, 4)
+    tricks[:, :, 1::2] = 13 - tricks[:, :, 1::2]
+    return tricks
+
+
+def _translated(characters: _Bytes, table: bytes) -> _Bytes:
+    return np.frombuffer(characters.tobytes().translate(table), np.uint8).reshape(characters.shape)
+
+
+def _regular_deals(rows: _Bytes) -> tuple[Int8Array, _Mask]:
+    """Owners from lines whose hands are 16 characters each, and which lines really are such."""
+    good = np.asarray((rows[:, 16:_DEAL_WIDTH:17] == ord(" ")).all(axis=1))
+    columns = _translated(rows[:, :_DEAL_WIDTH].T, _RANK_VALUES)
+    held = np.zeros((4, len(rows)), np.uint64)  # a bit for each card
+    for seat, start in zip(_HAND_ORDER, range(0, _DEAL_WIDTH, 17), strict=True):
+        dots = np.zeros(len(rows), np.uint8)
+        for values in columns[start : start + 16]:
+            is_card = values < _DOT
+            held[seat] |= is_card.astype(np.uint64) << (13 * dots + values)
+            dots += values == _DOT
+        good &= (dots == 3) & (np.bitwise_count(held[seat]) == 13)
+    good &= np.bitwise_or.reduce(held) == 2**52 - 1
+    odd, far = (_bits(held[seat] | held[Seat.W]) for seat in (Seat.E, Seat.S))
+    return (odd + 2 * far).view(np.int8), good
+
+
+def _bits(masks: NDArray[np.uint64]) -> _Bytes:
+    octets = masks.astype("<u8").view(np.uint8).reshape(-1, 8)
+    return np.unpackbits(octets, axis=1, count=52, bitorder="little")
+
+
+def _irregular_line(line: str) -> tuple[Deal, str]:
+    parts = _LINE.fullmatch(line.upper())
+    if parts is None or not HAND.search(parts["hands"].replace(" ", "")):
+        raise RecordError(f"{quoted(line)} is not a deal")
+    deal = Deal.from_pbn((parts["seat"] or "W:") + parts["hands"])
+    digits = "".join((parts["digits"] or "").split())
+    if digits and not re.fullmatch(r"[0-9A-D]{20}", digits):
+        raise RecordError(f"{quoted(digits)} is not 20 results, each a hex digit from 0 to D")
+    return deal, digits

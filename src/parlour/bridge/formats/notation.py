@@ -1,0 +1,83 @@
+"""The spellings of seats, calls, contracts and cards that the formats share."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from parlour.bridge.board import Contract
+from parlour.bridge.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS, Card, Seat, Strain
+from parlour.bridge.formats.problems import RecordError, quoted
+
+T = TypeVar("T")
+
+UNKNOWN = ("", "?", "-")
+SEATS = {name: seat for seat in Seat for name in (seat.name, seat.full_name.upper())}
+STRAINS = {name: strain for strain in Strain for name in (strain.name, strain.symbol)} | {
+    "N": Strain.NT
+}
+CALLS = (
+    {
+        f"{level}{name}": f"{level}{strain}"
+        for level in range(1, 8)
+        for name, strain in STRAINS.items()
+    }
+    | dict.fromkeys(("PASS", "P"), "Pass")
+    | dict.fromkeys(("X", "D", "DBL", "DOUBLE"), "X")
+    | dict.fromkeys(("XX", "R", "RDBL", "REDBL", "REDOUBLE"), "XX")
+)
+CONTRACTS = {
+    f"{level}{name}{risk}": Contract(level, strain, doubled)
+    for level in range(1, 8)
+    for name, strain in STRAINS.items()
+    for doubled, risks in enumerate((("",), ("X", "*"), ("XX", "**")))
+    for risk in risks
+}
+NO_CONTRACT = ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT")
+CARDS = {
+    name: card
+    for card in DECK
+    for suit in (SUITS[card.suit], SUIT_SYMBOLS[card.suit])
+    for rank in (RANKS[card.rank], RANKS[card.rank].replace("T", "10"))
+    for name in (suit + rank, rank + suit)
+}
+_VAGUE_CARD = re.compile(r"[SHDC][X?-]?|[X?-]?[2-9TJQKA]|[-?*+]*")
+
+
+def look_up(spellings: Mapping[str, T], text: str, what: str, part: str) -> T | None:
+    """The meaning of `text` in any case and spacing, or None if it says "unknown"."""
+    if text in spellings:
+        return spellings[text]
+    key = "".join(text.upper().split())
+    if key in spellings or key in UNKNOWN:
+        return spellings.get(key)
+    raise RecordError(f"{quoted(text)} is not {what}", part)
+
+
+def read_contract(text: str) -> tuple[Contract | None, bool]:
+    """The contract, and whether the board was passed out."""
+    if text not in CONTRACTS and "".join(text.upper().split()) in NO_CONTRACT:
+        return None, True
+    return look_up(CONTRACTS, text, "a contract", "contract"), False
+
+
+def read_lead(text: str) -> Card | None:
+    """The card led, or None if the record gives only its suit, its rank or neither."""
+    if text not in CARDS and _VAGUE_CARD.fullmatch(text.upper()):
+        return None
+    return look_up(CARDS, text, "a card", "play")
+
+
+def read_tricks(text: str, contract: Contract | None) -> int | None:
+    """The declarer's tricks, written as `10` or against the contract as `=`, `+1` or `-2`."""
+    if text in UNKNOWN or contract is None:
+        return None
+    if re.fullmatch(r"=|[+-]?[0-9]{1,2}", text):
+        tricks = int(text.replace("=", "0")) + (contract.level + 6) * (text[0] in "=+-")
+        if 0 <= tricks <= 13:
+            return tricks
+    raise RecordError(f"{quoted(text)} is not a result of {contract}", "result")
+
+
+def read_number(text: str) -> int | None:
+    """A board's number. Some programs give boards names instead, which is no fault."""
+    return int(text) if text.isdecimal() and len(text) < 10 else None

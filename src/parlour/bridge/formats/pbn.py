@@ -1,0 +1,296 @@
+"""Boards from Portable Bridge Notation, in its import format."""
+
+import re
+from dataclasses import replace
+
+from parlour.bridge.board import PASSED_OUT, Board, Contract
+from parlour.bridge.cards import Card, Seat
+from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.formats.auction import check_lead, settle
+from parlour.bridge.formats.notation import (
+    CONTRACTS,
+    SEATS,
+    UNKNOWN,
+    look_up,
+    read_contract,
+    read_lead,
+    read_number,
+    read_tricks,
+)
+from parlour.bridge.formats.pbn_sections import (
+    column_names,
+    read_auction,
+    read_opening_lead,
+    table_rows,
+)
+from parlour.bridge.formats.pbn_syntax import (
+    PLAYED,
+    UNCLOSED,
+    LineCounter,
+    Record,
+    records,
+    without_comments,
+)
+from parlour.bridge.formats.pbn_tricks import TABLE_TAGS, read_table, without_makeable_tables
+from parlour.bridge.formats.problems import RecordError, Report
+
+CREATOR = "%Creator: Parlour"
+
+Values = dict[str, str]
+Calls = tuple[str, ...]
+
+_LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
+_OF_THE_DEAL = ("deal", "dealer", "vulnerable", "board", "event")
+_ESCAPE = re.compile(r'\\(["\\])')
+_SIDE_RESULT = re.compile(r"(NS|EW) *([0-9]{1,2})\b")
+_VULNERABILITIES = {
+    spelling: meaning
+    for meaning, spellings in {
+        "None": ("None", "NONE", "LOVE", "NEITHER", "NIL", "-", "0", "O"),
+        "NS": ("NS", "N-S", "N/S"),
+        "EW": ("EW", "E-W", "E/W"),
+        "All": ("All", "ALL", "BOTH"),
+    }.items()
+    for spelling in spellings
+}
+
+
+def read_pbn(text: str, report: Report) -> list[Board]:
+    """Every good board in the text; the bad records go to `report`."""
+    boards = _Reader(without_comments(text), report).boards()
+    return boards if CREATOR in text[:100] else without_makeable_tables(boards)
+
+
+class _Reader:
+    """One pass over a file, remembering what later records may inherit."""
+
+    def __init__(self, text: str, report: Report) -> None:
+        self.text, self.report, self.line_at = text, report, LineCounter(text)
+        self.latest: Values = {}  # for "#"
+        self.standing: Values = {}  # from "##"
+        self.dealt: Values = {}  # the last record with a Deal tag, good or bad
+        self.last: tuple[str, Board] | None = None  # the last good board, and its deal as written
+
+    def boards(self) -> list[Board]:
+        boards: list[Board] = []
+        for record in records(self.text):
+            line = self.line_at(next(iter(record.values())).start())
+            try:
+                values = self._values(record)
+                if board := self._board(record, values, self.report.place(line)):
+                    if "scoretable" in record:
+                        boards += self._tables(board, record, values["scoretable"])
+                    else:
+                        boards.append(board)
+            except RecordError as error:
+                tag = record.get(error.part)
+                self.report.add(self.line_at(tag.start()) if tag else line, error)
+        return boards
+
+    def _values(self, record: Record) -> Values:
+        values = self.standing.copy()
+        for name, tag in record.items():
+            value = tag[2] or tag[3] or ""
+            if "#" in value:
+                value = self._inherit(name, value)
+            values[name] = value.strip()
+        if "deal" in values:
+            self.dealt = values
+        elif self._is_another_table(record, values):
+            shared = (name for name in _OF_THE_DEAL if name in self.dealt)
+            values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
+        self.latest |= values
+        return values
+
+    def _inherit(self, name: str, value: str) -> str:
+        if value.rstrip() in ("#", "##"):
+            inherited = self.latest.get(name, "")[:_LONGEST_INHERITED]
+        else:
+            inherited = value.removeprefix("##")
+        if value.startswith("##"):
+            self.standing[name] = inherited[:_LONGEST_INHERITED].strip()
+        return inherited
+
+    def _is_another_table(self, record: Record, values: Values) -> bool:
+        number = self.dealt.get("board")
+        return not PLAYED.isdisjoint(record) and values.get("board", number) == number
+
+    def _board(self, record: Record, values: Values, source: str) -> Board | None:
+        if UNCLOSED in record:
+            self.dealt = {}  # the comment may have swallowed the deal that the next table shares
+            raise RecordError("a comment opens with { and is never closed", UNCLOSED)
+        written = values.get("deal", "")
+        if written in UNKNOWN:
+            self.dealt = values
+            if _is_only_a_heading(record, values):
+                return None
+            raise RecordError("the record has no deal", "deal")
+        if self.last is not None and self.last[0] == written:
+            deal, tricks = self.last[1].deal, self.last[1].tricks
+        else:
+            deal, tricks = _deal(written), None
+        if "deal" in record and record["deal"][2] != "#":
+            tricks = None
+        if not TABLE_TAGS.isdisjoint(values):
+            tricks = read_table(record, values) or tricks
+
+        dealer, calls = _auction(record, values)
+        calls, contract, declarer, lead = self._game(record, values, deal, dealer, calls)
+        event = values.get("event", "")
+        board = Board(
+            deal,
+            dealer,
+            calls,
+            contract,
+            declarer,
+            lead,
+            tricks,
+            look_up(
+                _VULNERABILITIES, values.get("vulnerable", ""), "a vulnerability", "vulnerable"
+            ),
+            source,
+            _result(values["result"], contract, declarer) if "result" in values else None,
+            _ESCAPE.sub(r"\1", event) if "\\" in event else "" if event == "?" else event,
+            read_number(values.get("board", "")),
+        )
+        self.last = written, board
+        return board
+
+    def _game(
+        self, record: Record, values: Values, deal: Deal, dealer: Seat | None, calls: Calls
+    ) -> tuple[Calls, Contract | None, Seat | None, Card | None]:
+        """The auction, contract, declarer and lead, each checked by the others."""
+        contract, passed_out = read_contract(values.get("contract", ""))
+        if passed_out and set(calls) - {"Pass"}:
+            raise RecordError("the contract is Pass, but the auction has a bid", "contract")
+        calls, contract, rightful = settle(PASSED_OUT if passed_out else calls, dealer, contract)
+        lead = read_opening_lead(record["play"][4]) if "play" in record else None
+        if calls == PASSED_OUT:
+            if lead is not None:
+                raise RecordError(f"{lead} is led, but the board was passed out", "play")
+            return calls, None, None, None
+        named = values.get("declarer", "")
+        declarer = look_up(SEATS, named.lstrip("^"), "a seat", "declarer")
+        if declarer is None:
+            declarer = rightful
+        if lead is not None:
+            declarer = _declarer_facing(lead, deal, values["play"], declarer)
+        if rightful is None or declarer is None or declarer == rightful:
+            return calls, contract, declarer, lead
+        if "^" in named and declarer == rightful.partner:  # dummy played the hand
+            return calls, contract, declarer, lead
+        cause = f"the auction makes {rightful.full_name} declarer, not {declarer.full_name}"
+        if lead is None or named in UNKNOWN:
+            raise RecordError(cause, "declarer")
+        # The Declarer tag, the Play tag and the card led all agree, so the calls are at fault.
+        self.report.add(self.line_at(record["auction"].start()), cause, "kept without its auction")
+        return (), contract, declarer, lead
+
+    def _tables(self, board: Board, record: Record, header: str) -> list[Board]:
+        """A board for each row of a ScoreTable with leads, after the record's own game if any."""
+        columns, tag = column_names(header), record["scoretable"]
+        if "lead" not in columns:
+            return [board]
+        first_line = self.line_at(tag.start(4))
+        tables = []
+        for offset, row in table_rows(tag[4], len(columns)):
+            line = first_line + offset
+            try:
+                if len(row) == len(columns):
+                    cells = dict(zip(columns, row, strict=True))
+                    tables += _table(board, cells, self.report.place(line))
+                elif any(cell.upper() in CONTRACTS for cell in row):
+                    raise RecordError(f"the row has {len(row)} cells for {len(columns)} columns")
+            except RecordError as error:
+                self.report.add(line, error)
+        if tables and board.contract is None and not board.auction:
+            return tables
+        for index, table in enumerate(tables):
+            if _same_game(table, board):
+                return [replace(board, lead=table.lead), *tables[:index], *tables[index + 1 :]]
+        return [board, *tables]
+
+
+def _is_only_a_heading(record: Record, values: Values) -> bool:
+    """Title pages and page breaks are records too, with no deal or an empty one."""
+    if "deal" not in record:
+        return PLAYED.isdisjoint(record) and "dealer" not in record and "board" not in record
+    played = values.get("contract", "") not in UNKNOWN or "auction" in record
+    return not played and record["deal"][2] != "#"
+
+
+def _deal(text: str) -> Deal:
+    try:
+        return Deal.from_pbn(text)
+    except DealError as error:
+        raise RecordError(str(error), "deal") from None
+
+
+def _auction(record: Record, values: Values) -> tuple[Seat | None, Calls]:
+    dealer = look_up(SEATS, values.get("dealer", ""), "a seat", "dealer")
+    if "auction" not in record:
+        return dealer, ()
+    skipped, calls = read_auction(record["auction"][4])
+    first = look_up(SEATS, values["auction"], "a seat", "auction") if calls else None
+    if first is None:
+        return dealer, calls
+    if skipped:
+        first = Seat((first + skipped) % 4)
+    if dealer is not None and dealer != first:
+        cause = f"{dealer.full_name} deals, but {first.full_name} calls first"
+        raise RecordError(cause, "auction")
+    return first, calls
+
+
+def _declarer_facing(
+    lead: Card, deal: Deal, named_leader: str, declarer: Seat | None
+) -> Seat | None:
+    leader = look_up(SEATS, named_leader, "a seat", "play")
+    if leader is not None:
+        if declarer is None:
+            declarer = leader.right
+        elif leader != (declarer + 1) % 4:
+            raise RecordError(
+                f"{declarer.full_name} declares, but {leader.full_name} leads", "play"
+            )
+    check_lead(deal, declarer, lead)
+    return declarer
+
+
+def _result(text: str, contract: Contract | None, declarer: Seat | None) -> int | None:
+    text = text.upper().lstrip("^")
+    by_side = _SIDE_RESULT.match(text)
+    if by_side is None:
+        return read_tricks(text, contract)
+    tricks = read_tricks(by_side[2], contract)
+    if tricks is None or declarer is None:
+        return None
+    return tricks if declarer.name in by_side[1] else 13 - tricks
+
+
+def _table(board: Board, cells: Values, source: str) -> list[Board]:
+    """The board as one row of a ScoreTable played it; nothing for an adjusted score."""
+    written = cells.get("contract", "")
+    if not written[:1].isdigit() and cells["lead"] in UNKNOWN and written[:1].upper() != "P":
+        return []
+    contract, passed_out = read_contract(written)
+    declarer, lead = None, None
+    if not passed_out:
+        declarer = look_up(SEATS, cells.get("declarer", "").lstrip("^"), "a seat", "declarer")
+        lead = read_lead(cells["lead"])
+        check_lead(board.deal, declarer, lead)
+    table = replace(
+        board,
+        auction=PASSED_OUT if passed_out else (),
+        contract=contract,
+        declarer=declarer,
+        lead=lead,
+        result=_result(cells.get("result", ""), contract, declarer),
+        source=source,
+    )
+    return [table]
+
+
+def _same_game(table: Board, own: Board) -> bool:
+    same_contract = (table.contract, table.declarer) == (own.contract, own.declarer)
+    return same_contract and own.lead in (None, table.lead) and own.result in (None, table.result)

@@ -1,0 +1,178 @@
+"""From a file, a folder or a link to boards or deals."""
+
+import re
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from parlour.bridge.board import Board, Table
+from parlour.bridge.deal import Deal
+from parlour.bridge.deals import Deals, as_deals
+from parlour.bridge.formats.content import decode, describe, is_saved_deals, read_content
+from parlour.bridge.formats.gib import (
+    HAND,
+    Listing,
+    is_gib_binary,
+    read_gib_binary,
+    read_gib_text,
+)
+from parlour.bridge.formats.lin import LINK, read_lin
+from parlour.bridge.formats.pbn import read_pbn
+from parlour.bridge.formats.problems import BadRecordsWarning, Report, listing
+from parlour.study.errors import DataError
+from parlour.study.paths import StrPath
+
+_Contents = list[Board] | Listing
+
+_PBN_DEAL = re.compile(r'\[\s*+deal\s*+(?:"|[NESW]:)', re.IGNORECASE)
+_LIN_DEAL = re.compile(r"m\n*+d\n*+\|", re.IGNORECASE)
+_ADDRESS = re.compile(r"\s*(?:https?://|www\.)", re.IGNORECASE)
+_BRIDGE_SUFFIXES = {".pbn", ".lin", ".gib"}
+
+
+class _NoDealsError(DataError):
+    """The file is of some other kind."""
+
+
+def read_boards(path: StrPath, *, strict: bool = False) -> list[Board]:
+    """The boards in a file, a folder of files, or a BBO hand viewer link.
+
+    Parameters
+    ----------
+    path : str or path
+        PBN, LIN, GIB text or binary, or a file from `Deals.save`; gzipped or not. The content
+        decides which. A link is read as text, never fetched.
+    strict : bool
+        Raise at the first bad record, instead of skipping them all with one warning.
+
+    Raises
+    ------
+    DataError
+        If there is no readable deal, or a file is damaged or too large.
+    """
+    return [board for file, contents in _read(path, strict) for board in _boards(file, contents)]
+
+
+def read_deals(path: StrPath, *, strict: bool = False) -> Deals:
+    """The deals in anything that `read_boards` takes, with results if every deal has them.
+
+    A deal that one file records at several tables comes once.
+    """
+    parts = [_deals(contents) for _, contents in _read(path, strict)]
+    if len(parts) == 1:
+        return parts[0]
+    tables = [part.tricks for part in parts if part.tricks is not None]
+    owners = np.concatenate([part.owners for part in parts])
+    return Deals(owners, np.concatenate(tables) if len(tables) == len(parts) else None)
+
+
+def _read(path: StrPath, strict: bool) -> list[tuple[str, _Contents]]:
+    problems: list[str] = []
+    if isinstance(path, str) and _ADDRESS.match(path):
+        if not LINK.search(path):
+            raise DataError(f"{path}: links are never fetched; download the file and give its path")
+        name, nothing = "link", "the link doesn't carry the cards, and links are never fetched"
+        found: list[tuple[str, _Contents]] = [
+            (name, read_lin(path, Report(name, strict, problems)))
+        ]
+    elif path == "":
+        raise DataError("the path is empty: name a file or a folder of boards")
+    elif (place := Path(path).expanduser()).is_dir():
+        name, nothing = str(place), "no file in the folder is PBN, LIN or GIB"
+        found = _read_folder(place, strict, problems)
+    else:
+        name, nothing = str(place), "the file is an empty set of deals"
+        found = [(name, _read_file(place, Report(name, strict, problems)))]
+    found = [(file, contents) for file, contents in found if _count(contents)]
+    if not found:
+        cause = f"every record is bad:{listing(problems)}" if problems else nothing
+        raise DataError(f"{name}: no deal found; {cause}")
+    if problems:
+        warnings.warn(BadRecordsWarning(problems), stacklevel=3)
+    return found
+
+
+def _read_folder(folder: Path, strict: bool, problems: list[str]) -> list[tuple[str, _Contents]]:
+    found = []
+    for path in sorted(folder.rglob("*"), key=_natural_order):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if hidden or not path.is_file():
+            continue
+        try:
+            found.append((str(path), _read_file(path, Report(str(path), strict, problems))))
+        except (DataError, OSError) as error:
+            named_as_boards = not _BRIDGE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
+            if isinstance(error, _NoDealsError) and not named_as_boards:
+                continue  # a read-me or the like
+            if strict:
+                raise
+            problems.append(f"{error} (skipped)")
+    return found
+
+
+def _read_file(path: Path, report: Report) -> _Contents:
+    data = read_content(path)
+    if is_saved_deals(path, data):
+        deals = Deals.load(path, data)
+        return Listing(deals, np.arange(1, len(deals) + 1))
+    if is_gib_binary(data):
+        return read_gib_binary(data, report)
+    text, problems_before = decode(data), len(report.problems)
+    contents: _Contents = []
+    if "[" in text and _PBN_DEAL.search(text):
+        contents = read_pbn(text, report)
+    elif ("|" in text and _LIN_DEAL.search(text)) or ("=" in text and LINK.search(text)):
+        contents = read_lin(text, report)
+    elif _lists_deals(text):
+        contents = read_gib_text(text, report)
+    if not _count(contents) and len(report.problems) == problems_before:
+        raise _NoDealsError(f"{path}: no deal found; the file seems to be {describe(data)}")
+    return contents
+
+
+def _lists_deals(text: str) -> bool:
+    """Whether one of the first lines starts with hands, rather than mentioning some."""
+    lines = (line.strip().upper() for line in text[:65536].split("\n"))
+    return any(
+        re.fullmatch(r"(?:[NESW] *:)?[-.\s0-9TJQKA]{48,}+(?::.*)?", line) and HAND.search(line)
+        for line in lines
+    )
+
+
+def _natural_order(path: Path) -> list[str]:
+    """Round 2 before round 10."""
+    return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
+
+
+def _count(contents: _Contents) -> int:
+    return len(contents.deals if isinstance(contents, Listing) else contents)
+
+
+def _boards(file: str, contents: _Contents) -> list[Board]:
+    if not isinstance(contents, Listing):
+        return contents
+    deals, places = contents
+    tables = [None] * len(deals) if deals.tricks is None else _tables(deals)
+    return [
+        Board(deal, tricks=table, source=f"{file}:{place}")
+        for deal, table, place in zip(deals, tables, places.tolist(), strict=True)
+    ]
+
+
+def _tables(deals: Deals) -> list[Table]:
+    rows: dict[tuple[int, ...], tuple[int, ...]] = {}  # few are distinct, so boards share them
+    return [
+        tuple(rows.setdefault(row, row) for row in map(tuple, table.tolist()))
+        for table in deals.solved_tricks
+    ]
+
+
+def _deals(contents: _Contents) -> Deals:
+    if isinstance(contents, Listing):
+        return contents.deals
+    tables: dict[Deal, Table | None] = {}
+    for board in contents:
+        tables[board.deal] = tables.get(board.deal) or board.tricks
+    owners = as_deals(tables).owners
+    return Deals(owners, None if None in tables.values() else np.array(list(tables.values())))

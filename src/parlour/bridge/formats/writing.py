@@ -1,0 +1,142 @@
+"""Writing PBN and GIB text that read back as what was written."""
+
+import gzip
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from parlour.bridge.board import Board
+from parlour.bridge.cards import Seat
+from parlour.bridge.deal import Deal
+from parlour.bridge.deals import Deals, as_deals
+from parlour.bridge.formats.auction import check_lead, outcome, settle
+from parlour.bridge.formats.gib import STRAIN_ORDER, gib_text
+from parlour.bridge.formats.notation import CONTRACTS
+from parlour.bridge.formats.pbn import CREATOR
+from parlour.bridge.formats.pbn_tricks import DECLARER_ORDER
+from parlour.bridge.formats.problems import RecordError
+from parlour.study.files import write_atomically
+from parlour.study.paths import StrPath
+
+Writable = Deals | Deal | Board | Iterable[Board | Deal]
+
+_HEADER = f"% PBN 2.1\n% EXPORT\n{CREATOR}\n%Content-type: text/x-pbn; charset=UTF-8\n"
+_LINE_BREAKING = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ufeff\ud800-\udfff]")
+
+
+def write_pbn(path: StrPath, boards: Writable) -> Path:
+    """Write boards or deals as PBN, with any double dummy tables. A `.gz` name is gzipped."""
+    return _write(path, pbn_text(boards).encode())
+
+
+def write_gib(path: StrPath, deals: Writable) -> Path:
+    """Write deals or boards as GIB text, with results if all have them. `.gz` is gzipped."""
+    if not isinstance(deals, Deals):
+        boards = _as_boards(deals)
+        tables = [board.tricks for board in boards if board.tricks is not None]
+        owners = as_deals(board.deal for board in boards).owners
+        deals = Deals(owners, tables if tables and len(tables) == len(boards) else None)
+    return _write(path, gib_text(deals))
+
+
+def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = None) -> str:
+    """The boards in PBN's export format. `extra_tags` has more tags for each board."""
+    boards = _as_boards(boards)
+    extras = [{}] * len(boards) if extra_tags is None else extra_tags
+    games = []
+    for index, (board, extra) in enumerate(zip(boards, extras, strict=True)):
+        try:
+            _check(board)
+        except RecordError as error:
+            raise ValueError(f"board {index} can't be written: {error}") from None
+        games.append("".join(f"{line}\n" for line in _lines(board, extra)))
+    return _HEADER + "\n".join(games)
+
+
+def _write(path: StrPath, content: bytes) -> Path:
+    zipped = Path(path).suffix.lower() == ".gz"
+    return write_atomically(path, gzip.compress(content, 6, mtime=0) if zipped else content)
+
+
+def _as_boards(items: Writable) -> list[Board]:
+    if isinstance(items, Deals) and items.tricks is not None:
+        tables = (tuple(map(tuple, table)) for table in items.tricks.tolist())
+        return [Board(deal, tricks=table) for deal, table in zip(items, tables, strict=True)]
+    listed = [items] if isinstance(items, Board | Deal | str | Path) else list(items)
+    for item in listed:
+        if not isinstance(item, Board | Deal):
+            raise TypeError(f"expected a path, then boards or deals, not {type(item).__name__}")
+    return [item if isinstance(item, Board) else Board(item) for item in listed]
+
+
+def _check(board: Board) -> None:
+    if board.contract is not None and str(board.contract) not in CONTRACTS:
+        raise RecordError(f"{board.contract} is not a contract")
+    if board.vulnerability not in (None, "None", "NS", "EW", "All"):
+        raise RecordError(f"vulnerability must be None, NS, EW or All, not {board.vulnerability!r}")
+    if board.result is not None and board.result not in range(14):
+        raise RecordError(f"a result is from 0 to 13 tricks, not {board.result!r}")
+    if board.tricks is not None:
+        table = np.asarray(board.tricks)
+        if (
+            table.shape != (5, 4)
+            or table.dtype.kind not in "iu"
+            or not 0 <= table.min() <= table.max() <= 13
+        ):
+            raise RecordError("tricks must be 5 rows of 4 whole numbers from 0 to 13")
+    _, _, rightful = settle(board.auction, board.dealer, board.contract)
+    if rightful is not None and board.declarer not in (None, rightful, rightful.partner):
+        raise RecordError(f"the auction makes {rightful.full_name} declarer")
+    check_lead(board.deal, board.declarer, board.lead)
+
+
+def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
+    tags: dict[str, object] = {
+        "Event": board.event,
+        "Site": "",
+        "Date": "",
+        "Board": board.number,
+        **dict.fromkeys(("West", "North", "East", "South"), ""),
+        "Dealer": board.dealer,
+        "Vulnerable": board.vulnerability,
+        "Deal": board.deal,
+        "Scoring": "",
+        "Declarer": _declarer(board),
+        "Contract": "Pass" if board.passed_out else board.contract,
+        "Result": board.result,
+    }
+    if board.number is None:
+        del tags["Board"]  # other readers insist on a number here
+    more = dict(extra)
+    cells = [(seat, strain) for seat in DECLARER_ORDER for strain in STRAIN_ORDER]
+    if board.tricks is not None:
+        table = board.tricks
+        more["DoubleDummyTricks"] = "".join(f"{table[strain][seat]:x}" for seat, strain in cells)
+    for name, value in (*tags.items(), *sorted(more.items())):
+        yield f'[{name} "{_escaped(value)}"]'
+    if board.auction and (board.dealer is not None or not board.passed_out):
+        yield f'[Auction "{_escaped(board.dealer)}"]'
+        for start in range(0, len(board.auction), 4):
+            yield " ".join(board.auction[start : start + 4])
+        if len(board.auction) < outcome(board.auction, Seat.N).length:
+            yield "*"
+    if board.lead is not None and board.declarer is not None:
+        yield from (f'[Play "{board.declarer.left}"]', f"{board.lead} - - -", "*")
+    if board.tricks is not None:
+        yield r'[OptimumResultTable "Declarer;Denomination\2R;Result\2R"]'
+        yield from (f"{seat} {strain!s:>2} {table[strain][seat]:2}" for seat, strain in cells)
+
+
+def _declarer(board: Board) -> str | None:
+    if board.declarer is None:
+        return None
+    _, _, rightful = settle(board.auction, board.dealer, board.contract)
+    return "^" * (rightful == board.declarer.partner) + board.declarer.name
+
+
+def _escaped(value: object) -> str:
+    text = "" if value is None else _LINE_BREAKING.sub(" ", str(value))
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return " " + text if text == "#" or text.startswith("##") else text  # not "as before"

@@ -1,5 +1,6 @@
 """One deal: who holds each of the 52 cards."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,12 +9,12 @@ from numpy.typing import NDArray
 
 from parlour.bridge.cards import DECK, RANKS, Card, Seat
 
-# While text is read, a card is a byte from 128 up, and anything else is 0.
-_CODES = bytes(range(128, 180))
-_SPADES, _HEARTS, _DIAMONDS, _CLUBS = (
-    bytes(_CODES[13 * suit + RANKS.index(c)] if c in RANKS else 0 for c in map(chr, range(256)))
-    for suit in range(4)
-)
+_TIDY_HAND = rb"(?=[^ ]{16}(?: |\Z))" + rb"\.".join([rb"([2-9TJQKA]*+)"] * 4)
+_TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
+# For each holding in turn, a table that gives each rank its card's code: 128 plus its index.
+_CODE_TABLES = 4 * [
+    bytes.maketrans(RANKS.encode(), bytes(range(code, code + 13))) for code in range(128, 180, 13)
+]
 _SEATS_FROM = {
     name: bytes((seat + card // 13) % 4 for card in range(52))
     for seat in Seat
@@ -56,20 +57,15 @@ class Deal:
         """
         if not isinstance(text, str):
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
+        tidy = _TIDY.fullmatch(text.encode("ascii", "replace"))  # as programs write it
+        if tidy and (owners := _owners(tidy.groups(), _SEATS_FROM[text[0]])).isascii():
+            return cls(owners)
         first, _, rest = text.upper().replace("10", "T").partition(":")
         seats = _SEATS_FROM.get(first.strip())
         if seats is None:
             raise DealError("a deal starts with the seat of its first hand: N:, E:, S: or W:")
         hands = _split_hands(rest.replace("—", "-").replace("–", "-").replace(",", " "))
-        held = [_card_codes(hand) for hand in hands]
-        if held.count(b"") == 1:
-            held[held.index(b"")] = _CODES.translate(None, b"".join(held))
-        if len(held[0]) == len(held[1]) == len(held[2]) == len(held[3]) == 13:
-            # maketrans files each card under its seat; a card that nobody holds keeps its code.
-            owners = bytes.maketrans(b"".join(held), seats)[_CODES[0] : _CODES[-1] + 1]
-            if owners.isascii():
-                return cls(owners)
-        raise DealError(_what_is_wrong(hands, Seat(seats[0])))
+        return cls(_typed_owners([hand.replace("-", "") for hand in hands], Seat(seats[0])))
 
     @property
     def owners(self) -> NDArray[np.int8]:
@@ -141,27 +137,28 @@ def _join_hands(words: list[str], one_left_out: bool) -> list[str]:
     return hands
 
 
-def _card_codes(hand: str) -> bytes:
-    spades, hearts, diamonds, clubs = hand.replace("-", "").encode("ascii", "replace").split(b".")
-    return (
-        spades.translate(_SPADES)
-        + hearts.translate(_HEARTS)
-        + diamonds.translate(_DIAMONDS)
-        + clubs.translate(_CLUBS)
-    )
+def _owners(holdings: Iterable[bytes], seats: bytes) -> bytes:
+    """Each card's seat, from 16 holdings of 52 cards. A card that nobody holds keeps its code."""
+    codes = b"".join(map(bytes.translate, holdings, _CODE_TABLES))
+    return bytes.maketrans(codes, seats)[128:180]
 
 
-def _what_is_wrong(hands: list[str], first: Seat) -> str:
-    holders: dict[Card, str] = {}
-    for offset, hand in enumerate(hands):
-        name = Seat((first + offset) % 4).full_name
-        if strange := next((c for c in hand if c not in RANKS + ".-"), None):
-            return f"{name}'s hand has {strange!r}, which is not a rank"
-        codes = _card_codes(hand)
-        for card in (DECK[_CODES.index(code)] for code in codes):
-            if card in holders:
-                return f"{card} is dealt twice, to {holders[card]} and to {name}"
-            holders[card] = name
-        if len(codes) not in (0, 13):
-            return f"{name} holds {len(codes)} cards, not 13"
-    return "more than one hand is left out"
+def _typed_owners(hands: list[str], first: Seat) -> bytes:
+    """Each card's seat, or the first thing that is wrong with the hands."""
+    seats = [Seat((first + offset) % 4) for offset in range(4)]
+    owners: dict[int, Seat] = {}
+    for seat, hand in zip(seats, hands, strict=True):
+        for suit, holding in enumerate(hand.split(".")):
+            for rank in holding:
+                if rank not in RANKS:
+                    raise DealError(f"{seat.full_name}'s hand has {rank!r}, which is not a rank")
+                if (index := 13 * suit + RANKS.index(rank)) in owners:
+                    holders = f"{owners[index].full_name} and to {seat.full_name}"
+                    raise DealError(f"{DECK[index]} is dealt twice, to {holders}")
+                owners[index] = seat
+        if len(hand) not in (3, 16):
+            raise DealError(f"{seat.full_name} holds {len(hand) - 3} cards, not 13")
+    if len(owners) < 39:
+        raise DealError("more than one hand is left out")
+    left_out = seats[hands.index(_LEFT_OUT)] if _LEFT_OUT in hands else first
+    return bytes(owners.get(index, left_out) for index in range(52))

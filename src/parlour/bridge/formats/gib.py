@@ -11,7 +11,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from parlour.bridge.board import Table
 from parlour.bridge.cards import RANKS, Seat, Strain
 from parlour.bridge.deal import Deal, DealError
 from parlour.bridge.deals import Deals, Int8Array
@@ -27,7 +26,7 @@ _HAND_ORDER = (Seat.W, Seat.N, Seat.E, Seat.S)
 _TEXT_LEADERS = (Seat.S, Seat.E, Seat.N, Seat.W)
 _DEAL_WIDTH, _LINE_WIDTH = 67, 88
 _CHUNK = 8192  # lines at a time: the working arrays stay in the processor's cache
-_DOT, _INVALID = 13, 255
+_DOT, INVALID = 13, 255
 _HEX = b"0123456789ABCD"
 _BINARY = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
 _LINE = re.compile(r"(?P<seat>[NESW]\s*+:)?(?P<hands>[^:]*+)(?::(?P<digits>.*+))?")
@@ -42,10 +41,10 @@ class Listing(NamedTuple):
 
 def _decoder(alphabet: bytes) -> bytes:
     places = (alphabet.find(bytes([byte]).upper()) for byte in range(256))
-    return bytes(_INVALID if place < 0 else place for place in places)
+    return bytes(INVALID if place < 0 else place for place in places)
 
 
-_RANK_VALUES, _DIGIT_VALUES = _decoder(RANKS.encode() + b"."), _decoder(_HEX)
+_RANK_VALUES, DIGIT_VALUES = _decoder(RANKS.encode() + b"."), _decoder(_HEX)
 
 
 def read_gib_text(text: str, report: Report) -> Listing:
@@ -66,8 +65,8 @@ def read_gib_text(text: str, report: Report) -> Listing:
         part = slice(start, start + _CHUNK)
         rows = windows[starts[long[part]]]
         owners[part], good[part] = _regular_deals(rows)
-        digits[part] = _translated(rows[:, _DEAL_WIDTH + 1 :], _DIGIT_VALUES)
-        has_results = (rows[:, _DEAL_WIDTH] == ord(":")) & (digits[part] != _INVALID).all(axis=1)
+        digits[part] = _translated(rows[:, _DEAL_WIDTH + 1 :], DIGIT_VALUES)
+        has_results = (rows[:, _DEAL_WIDTH] == ord(":")) & (digits[part] != INVALID).all(axis=1)
         good[part] &= np.where(solved[part], has_results, widths[long[part]] == _DEAL_WIDTH)
 
     pending = np.ones(len(lines), bool)
@@ -87,7 +86,7 @@ def read_gib_text(text: str, report: Report) -> Listing:
         row = np.searchsorted(long, index)
         owners[row], good[row], solved[row] = deal.owners, True, bool(results)
         if results:
-            digits[row] = list(results.encode().translate(_DIGIT_VALUES))
+            digits[row] = list(results.encode().translate(DIGIT_VALUES))
 
     places = lines[long] + 1
     if not (good & solved).any():
@@ -98,10 +97,10 @@ def read_gib_text(text: str, report: Report) -> Listing:
     return Listing(Deals(owners[good], _declarer_tricks(digits[good], _TEXT_LEADERS)), places[good])
 
 
-def table_from_digits(digits: str) -> Table:
+def tricks_from_digits(digits: str) -> Int8Array:
     """The table of declarers' tricks that twenty valid digits stand for."""
-    values = np.frombuffer(digits.encode().translate(_DIGIT_VALUES), np.uint8)
-    return tuple(map(tuple, _declarer_tricks(values, _TEXT_LEADERS)[0].tolist()))
+    values = np.frombuffer(digits.encode().translate(DIGIT_VALUES), np.uint8)
+    return _declarer_tricks(values, _TEXT_LEADERS)
 
 
 def gib_text(deals: Deals) -> bytes:

@@ -47,6 +47,8 @@ def look_up(spellings: Mapping[str, T], text: str, what: str, part: str) -> T | 
     """The meaning of `text` in any case and spacing, or None if it says "unknown"."""
     if text in spellings:
         return spellings[text]
+    if not text:
+        return None
     key = "".join(text.upper().split())
     if key in spellings or key in UNKNOWN:
         return spellings.get(key)
@@ -55,7 +57,7 @@ def look_up(spellings: Mapping[str, T], text: str, what: str, part: str) -> T | 
 
 def read_contract(text: str) -> tuple[Contract | None, bool]:
     """The contract, and whether the board was passed out."""
-    if text not in CONTRACTS and "".join(text.upper().split()) in NO_CONTRACT:
+    if text and text not in CONTRACTS and "".join(text.upper().split()) in NO_CONTRACT:
         return None, True
     return look_up(CONTRACTS, text, "a contract", "contract"), False
 

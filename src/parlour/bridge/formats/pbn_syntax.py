@@ -10,8 +10,14 @@ Record = dict[str, Tag]
 UNCLOSED = "_unclosed"  # the tag that marks where a comment should have ended
 PLAYED = frozenset({"contract", "auction", "play", "scoretable"})
 
+_MAKES_A_BOARD = PLAYED | {"deal"}
+_WANTED = _MAKES_A_BOARD | {
+    *("event", "board", "dealer", "vulnerable", "declarer", "result", UNCLOSED),
+    *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
+}
+
 _TAG = re.compile(
-    r"""\[\s*+(\w++)\s*+
+    rf"""\[\s*+(\w++)\s*+
     (?: " ( (?: [^"\\\n]++
               | \\\\
               | \\"(?!\][ \t]*+$)    # an escaped quote, unless a Windows path ends the value
@@ -20,21 +26,15 @@ _TAG = re.compile(
             )*+ ) "?
       | ([^\[\]\n]*+) )
     (?:\s*+\])?
-    ( (?: [^\["]++ | "[^"\n]*+"? )*+ )""",
+    ( (?: [^\["]++ | "[^"\n]*+"? )*+ )
+    # For speed, pass over any plain tags that come next and aren't wanted.
+    (?: \[ (?!(?i:{"|".join(sorted(_WANTED))})\ ) \w++ \ "[^"\\\n]*+" \] \n (?=\[) )*+""",
     re.VERBOSE | re.MULTILINE,
 )
 _UP_TO_COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+')
 _UP_TO_BRACE = re.compile(r"[^{}]*+")
 _DEAL_LINE = re.compile(r"\n[ \t]*+\[[ \t]*+deal\b", re.IGNORECASE)
 _SPACES_ONLY = re.compile(r"\n[ \t]++(?=\n)")
-
-_MAKES_A_BOARD = PLAYED | {"deal"}
-# The tags that are read, and some that aren't but show where a new record begins.
-_KEPT = _MAKES_A_BOARD | {
-    *("event", "board", "dealer", "vulnerable", "declarer", "result", UNCLOSED),
-    *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
-    *("site", "date", "west", "north", "east", "south"),
-}
 
 
 class LineCounter:
@@ -90,7 +90,7 @@ def records(text: str) -> Iterator[Record]:
 def _paragraphs(text: str) -> Iterator[Record]:
     tags: list[tuple[str, Tag]] = []
     for tag in _TAG.finditer(text):
-        if (name := tag[1].lower()) in _KEPT:
+        if (name := tag[1].lower()) in _WANTED:
             tags.append((name, tag))
         if "\n\n" in tag[4]:
             paragraph = dict(tags)

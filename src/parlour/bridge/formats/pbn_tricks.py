@@ -1,12 +1,15 @@
 """Double dummy tables, in each of the tags that PBN programs keep them in."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from operator import itemgetter
 
 from parlour.bridge.board import Board, Table
 from parlour.bridge.cards import Seat, Strain
-from parlour.bridge.formats.gib import STRAIN_ORDER, table_from_digits
+from parlour.bridge.formats.gib import DIGIT_VALUES, INVALID, STRAIN_ORDER, tricks_from_digits
 from parlour.bridge.formats.notation import SEATS, STRAINS, UNKNOWN
 from parlour.bridge.formats.pbn_sections import column_names, table_rows
 from parlour.bridge.formats.pbn_syntax import Record
@@ -15,26 +18,24 @@ from parlour.bridge.formats.problems import RecordError, quoted
 TABLE_TAGS = frozenset({"optimumresulttable", "doubledummytricks", "ability", "ddresults"})
 DECLARER_ORDER = (Seat.N, Seat.S, Seat.E, Seat.W)
 
-_Entries = Iterator[tuple[Strain, Seat, int]]
-_DIGITS = {f"{tricks:X}": tricks for tricks in range(14)}
 _NUMBERS = {f"{tricks:{form}}": tricks for tricks in range(14) for form in ("d", "02d")}
+_MAKING = frozenset(range(7, 14))
 _USUAL_COLUMNS = ["declarer", "denomination", "result"]
-_TWENTY_DIGITS = re.compile(r"[0-9A-D]{20}")
+_BY_STRAIN = itemgetter(
+    *(5 * DECLARER_ORDER.index(seat) + STRAIN_ORDER.index(s) for s in Strain for seat in Seat)
+)
 
 
 def read_table(record: Record, values: Mapping[str, str]) -> Table | None:
     """The record's table, if its tags give all 20 results between them."""
-    found: list[list[int | None]] = [[None] * 4 for _ in range(5)]
-    for strain, seat, tricks in _entries(record, values):
-        known = found[strain][seat]
-        if known is not None and known != tricks:
-            raise RecordError(
-                f"the double dummy results give {seat.full_name} both {known} and {tricks} "
-                f"tricks in {strain.symbol}"
-            )
-        found[strain][seat] = tricks
-    table = tuple(tuple(tricks for tricks in row if tricks is not None) for row in found)
-    return table if sum(map(len, table)) == 20 else None
+    found, *others = [*_sources(record, values)] or [bytes([INVALID])]
+    for other in others:
+        if other != found:
+            found = bytes(map(_agreed, range(20), found, other))
+    if INVALID in found:
+        return None
+    flat = tuple(found)
+    return flat[:4], flat[4:8], flat[8:12], flat[12:16], flat[16:]
 
 
 def without_makeable_tables(boards: list[Board]) -> list[Board]:
@@ -42,49 +43,78 @@ def without_makeable_tables(boards: list[Board]) -> list[Board]:
 
     A true table seldom looks like that, so a few among many are believed.
     """
-    tables = {board.deal: board.tricks for board in boards if board.tricks is not None}
-    suspects = {deal for deal, table in tables.items() if _hides_failures(table)}
+    tables = {board.deal.seats: board.tricks for board in boards if board.tricks is not None}
+    suspects = {seats for seats, table in tables.items() if _hides_failures(table)}
     if 20 * len(suspects) <= len(tables):
         return boards
-    return [replace(b, tricks=None) if b.deal in suspects else b for b in boards]
+    return [replace(b, tricks=None) if b.deal.seats in suspects else b for b in boards]
 
 
 def _hides_failures(table: Table) -> bool:
     results = set().union(*table)
-    failures = {tricks for tricks in results if tricks < 7}
-    return failures in ({0}, {1}, {6}) and results != {0, 13}
+    failures = results - _MAKING
+    return len(failures) == 1 and failures <= {0, 1, 6} and results != {0, 13}
 
 
-def _entries(record: Record, values: Mapping[str, str]) -> _Entries:
+def _sources(record: Record, values: Mapping[str, str]) -> Iterator[bytes]:
+    """What each tag says, as 20 bytes: strain by declarer, with INVALID for a gap."""
     if "optimumresulttable" in record:
-        yield from _rows(values["optimumresulttable"], record["optimumresulttable"][4])
-    # Programs write F or other filler where they have no result.
-    if len(digits := values.get("doubledummytricks", "").upper()) == 20:
-        for place, seat in enumerate(DECLARER_ORDER):
-            yield from _five_digits(seat, digits[5 * place : 5 * place + 5])
-    for name, digits in re.findall(r"([NESW]):(\w{5})", values.get("ability", "").upper()):
-        yield from _five_digits(SEATS[name], digits)
-    if _TWENTY_DIGITS.fullmatch(digits := values.get("ddresults", "").upper()):
-        table = table_from_digits(digits)
-        yield from ((strain, seat, table[strain][seat]) for strain in Strain for seat in Seat)
+        yield _from_rows(values["optimumresulttable"], record["optimumresulttable"][4].upper())
+    if len(digits := values.get("doubledummytricks", "")) == 20:
+        yield _from_digits(digits)
+    if "ability" in values:
+        by_seat = dict(re.findall(r"([NESW]):(\w{5})", values["ability"].upper()))
+        yield _from_digits("".join(by_seat.get(seat.name, "?????") for seat in DECLARER_ORDER))
+    if "ddresults" in values and re.fullmatch(r"[0-9A-Da-d]{20}", values["ddresults"]):
+        yield tricks_from_digits(values["ddresults"]).tobytes()
 
 
-def _five_digits(seat: Seat, digits: str) -> _Entries:
-    for strain, digit in zip(STRAIN_ORDER, digits, strict=True):
-        if digit in _DIGITS:
-            yield strain, seat, _DIGITS[digit]
+def _agreed(place: int, one: int, other: int) -> int:
+    if one != other and INVALID not in (one, other):
+        raise RecordError(
+            f"the double dummy results give {Seat(place % 4).full_name} both {one} and {other} "
+            f"tricks in {Strain(place // 4).symbol}"
+        )
+    return min(one, other)
 
 
-def _rows(header: str, section: str) -> _Entries:
-    columns = column_names(header) if header else _USUAL_COLUMNS
-    if not set(columns).issuperset(_USUAL_COLUMNS):
-        return
-    seat_at, strain_at, tricks_at = map(columns.index, _USUAL_COLUMNS)
-    for _, row in table_rows(section.upper(), len(columns)):
-        if len(row) != len(columns) or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
+def _from_digits(digits: str) -> bytes:
+    """Five hex digits for each declarer. Programs write F or other filler for no result."""
+    return bytes(_BY_STRAIN(digits.encode("ascii", "replace").translate(DIGIT_VALUES)))
+
+
+def _from_rows(header: str, section: str) -> bytes:
+    width, places = _columns(header)
+    found = bytearray([INVALID] * 20)
+    if not places:
+        return bytes(found)
+    seat_at, strain_at, tricks_at = places
+    words = section.split()
+    if len(words) == 20 * width:  # a file's tables share one order of rows: work it out once
+        with suppress(KeyError):
+            order = _row_order(*words[seat_at::width], *words[strain_at::width])
+            return bytes(order([*map(_NUMBERS.__getitem__, words[tricks_at::width])]))
+    for _, row in table_rows(section, width):
+        if len(row) != width or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
             continue
-        try:
-            yield STRAINS[row[strain_at]], SEATS[row[seat_at]], _NUMBERS[row[tricks_at]]
-        except KeyError:
+        if row[strain_at] not in STRAINS or row[tricks_at] not in _NUMBERS:
             cause = f"{quoted(' '.join(row))} is not a double dummy result"
-            raise RecordError(cause, "optimumresulttable") from None
+            raise RecordError(cause, "optimumresulttable")
+        place = 4 * STRAINS[row[strain_at]] + SEATS[row[seat_at]]
+        found[place] = _agreed(place, found[place], _NUMBERS[row[tricks_at]])
+    return bytes(found)
+
+
+@lru_cache(maxsize=8)
+def _columns(header: str) -> tuple[int, tuple[int, ...]]:
+    """The table's width, and where the usual columns are if it has them all."""
+    names = column_names(header) if header else _USUAL_COLUMNS
+    usable = set(names).issuperset(_USUAL_COLUMNS)
+    return len(names), tuple(map(names.index, _USUAL_COLUMNS)) if usable else ()
+
+
+@lru_cache(maxsize=8)
+def _row_order(*labels: str) -> Callable[[list[int]], tuple[int, ...]]:
+    """What sorts the results, given 20 seats and then 20 strains. KeyError if any is missing."""
+    rows = {(STRAINS[labels[20 + row]], SEATS[labels[row]]): row for row in range(20)}
+    return itemgetter(*(rows[strain, seat] for strain in Strain for seat in Seat))

@@ -43,11 +43,14 @@ class Claim:
     number_format: str = ".4g"
 
     @property
+    def figure(self) -> str:
+        """The value and its interval, as text."""
+        return "" if self.value is None else format(self.value, self.number_format)
+
+    @property
     def result(self) -> str:
-        """What was measured, with its value and interval."""
-        if self.value is None:
-            return self.measured
-        return f"{self.measured}: {self.value:{self.number_format}}"
+        """What was measured, with its figure."""
+        return f"{self.measured}: {self.figure}" if self.value else self.measured
 
 
 def claims_text(claims: list[Claim]) -> str:
@@ -88,7 +91,10 @@ def claims_html(claims: list[Claim], links: list[tuple[str, str]] | None = None)
     """A table of claims, then one of findings. `links` has a (text, address) for each."""
     judged, found = [], []
     for position, claim in enumerate(claims):
-        cells = [escape(claim.result) + _aside(claim.note)]
+        figure = (
+            f': <b style="white-space:nowrap">{escape(claim.figure)}</b>' if claim.value else ""
+        )
+        cells = [escape(claim.measured) + figure + _aside(claim.note)]
         if links:
             text, address = links[position]
             cells.append(f'<a href="{escape(address)}">{escape(text)}</a>')

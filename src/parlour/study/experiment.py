@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 RUN_FILE = "run.json"
+LOCK_FILE = ".lock"
 _PACKAGES = ("parlour", "numpy", "scipy", "pandas", "scikit-learn", "numba", "endplay", "problog")
 
 
@@ -152,7 +153,7 @@ class Experiment:
         check_replaceable(self.folder)
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         draft = self.folder.with_name(f".{self.name}.draft")
-        with FileLock(self.folder.with_name(".lock")):
+        with FileLock(self.folder.with_name(LOCK_FILE)):
             try:
                 shutil.rmtree(draft, ignore_errors=True)
                 for relative, content in files.items():

@@ -1,6 +1,7 @@
 """Turning a notebook parameter, however it arrived, into its declared type."""
 
 import math
+from contextlib import suppress
 from numbers import Integral, Real
 from os import PathLike, fspath
 from types import NoneType, UnionType
@@ -38,9 +39,12 @@ def describe(kind: Any) -> str:
 
 def _convert(value: object, kind: Any) -> Any:
     if isinstance(kind, UnionType):
-        if value is None or (isinstance(value, str) and value.lower() in ("", "none", "null")):
-            return _convert(None, NoneType if NoneType in get_args(kind) else kind.__args__[0])
-        return _convert(value, next(part for part in get_args(kind) if part is not NoneType))
+        if NoneType in get_args(kind) and str(value).lower() in ("", "none", "null"):
+            return None
+        for part in get_args(kind):
+            with suppress(ValueError):
+                return _convert(value, part)
+        raise ValueError
     if get_origin(kind) is list:
         return [_convert(item, get_args(kind)[0]) for item in _items(value)]
     if kind is str and isinstance(value, str | PathLike):
@@ -53,8 +57,10 @@ def _convert(value: object, kind: Any) -> Any:
     elif kind is int and isinstance(value, Integral):
         return int(value)
     elif isinstance(value, Real) and math.isfinite(value):
-        if kind is float or (kind is int and float(value).is_integer()):
-            return kind(value)
+        if kind is float:
+            return float(value)
+        if kind is int and float(value).is_integer():
+            return int(float(value))
         if kind is str:  # papermill reads a folder named 2024 as a number
             return str(value)
     raise ValueError

@@ -1,0 +1,81 @@
+UV_VERSION := 0.13.15
+PYTHON3 ?= python3
+
+N ?= 7500
+SEED ?= 0
+FILE ?= $(if $(filter 0,$(SEED)),data/deals.npz,results/deals-$(SEED).npz)
+
+# Inside a conda environment made from environment.yml, use it. Otherwise keep .venv up to date.
+ifneq ($(shell [ -n "$$CONDA_PREFIX" ] && ls -d "$$CONDA_PREFIX"/lib/python3*/site-packages/parlour-*.dist-info 2>/dev/null),)
+BIN := $(CONDA_PREFIX)/bin
+READY :=
+else
+BIN := .venv/bin
+READY := .venv/.synced
+endif
+UV := .bootstrap/bin/uv
+PYTHON := "$(BIN)/python"
+PARLOUR := $(PYTHON) -m parlour
+
+.PHONY: help setup reproduce quick verify test lint lab bench deals train train-leads \
+	train-champion reference lock clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
+
+setup: $(READY) ## Build the environment (the other targets do so when they need it)
+
+reproduce: $(READY) ## Run the notebooks at the papers' scale and write the report
+	@$(PARLOUR) run --profile paper $(ARGS)
+
+quick: $(READY) ## Run the notebooks at a small scale
+	@$(PARLOUR) run --profile quick $(ARGS)
+
+verify: $(READY) ## Compare a run with the reference results
+	@$(PARLOUR) verify $(ARGS)
+
+lab: $(READY) ## Open the notebooks in JupyterLab
+	PATH="$$(cd "$(BIN)" && pwd):$$PATH" $(PYTHON) -m jupyterlab notebooks $(ARGS)
+
+test: $(READY) ## Run the tests, with every notebook on the quick profile
+	$(PYTHON) -m pytest --numprocesses auto --dist loadfile $(ARGS)
+
+lint: $(READY) ## Check style and types
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+
+bench: $(READY) ## Measure speed and memory beside peers (ONLY=ccnn picks one)
+	@for script in benchmarks/bench_$(ONLY)*.py; do echo "$$script"; \
+		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) "$$script" || exit; done
+
+deals: $(READY) ## Solve the first N deals of SEED into FILE; seed 0 grows the shipped set
+	@$(PARLOUR) deals $(N) --seed $(SEED) --out "$(FILE)" $(ARGS)
+
+train: $(READY) ## Retrain the trick predictor on the shipped deals
+	@$(PARLOUR) train --out data/predictor.npz $(ARGS)
+
+train-leads: $(READY) ## Refit the lead model on the boards in ARCHIVE
+	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" $(ARGS)
+
+train-champion: $(READY) ## Retrain the Congkak champion's evaluation by self-play
+	@$(PARLOUR) train-champion $(ARGS)
+
+reference: $(READY) ## Adopt a run as the reference results, and update the docs' figures
+	@$(PARLOUR) reference $(ARGS)
+
+lock: $(UV) ## Update uv.lock and environment.yml after a change to pyproject.toml
+	$(UV) lock
+	.bootstrap/bin/python scripts/conda_environment.py
+
+clean: ## Remove results and tool caches; the environment and solved deals stay
+	rm -rf results/paper results/quick results/interactive notebooks/results
+	rm -rf .pytest_cache .mypy_cache .ruff_cache .hypothesis
+
+$(UV):
+	$(PYTHON3) -m venv .bootstrap
+	.bootstrap/bin/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
+
+.venv/.synced: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --locked --all-extras --compile-bytecode
+	@touch $@

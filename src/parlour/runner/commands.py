@@ -1,0 +1,126 @@
+"""What each command does. Imports wait until they are needed, so that help comes at once."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from parlour.runner.batch import Job, exclusive, run_jobs
+from parlour.runner.notebooks import (
+    OUT_DIR,
+    PROFILES_FILE,
+    RESULTS_DIR,
+    Notebook,
+    find_notebooks,
+    settle_parameters,
+)
+from parlour.study.files import csv_text, write_atomically
+from parlour.study.parameters import describe
+from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
+
+RESULTS = Path("results")
+
+
+def run(options: Namespace) -> int:
+    """Run the notebooks that have changed, and write the report."""
+    from parlour.runner.report import write_report
+
+    jobs = _plan(find_notebooks(options.notebooks), options.profile, dict(options.set))
+    out = options.out or RESULTS / options.profile
+    with exclusive(out):
+        failed = _execute(jobs, out, options)
+        print(f"Report: {write_report(out).resolve()}")
+    return failed
+
+
+def list_notebooks(options: Namespace) -> None:
+    """List the notebooks and their parameters."""
+    for notebook in find_notebooks(options.notebooks):
+        print(f"{notebook.name}: {notebook.title}")
+        for name, parameter in notebook.parameters.items():
+            if name != OUT_DIR:
+                declaration = f"{name}: {describe(parameter.kind)} = {parameter.default!r}"
+                print(f"    {declaration:<44} {parameter.comment}")
+
+
+def sweep(options: Namespace) -> int:
+    """Run one notebook over a grid of parameters, and gather one table."""
+    from parlour.runner.sweep import gather_sweep, plan_sweep
+
+    [notebook] = find_notebooks([options.notebook])
+    grid = dict(options.grid)
+    jobs = plan_sweep(notebook, options.profile, dict(options.set), grid)
+    out = options.out or RESULTS / "sweeps" / notebook.name
+    with exclusive(out):
+        if _execute(jobs, out, options):
+            return 1
+        table = gather_sweep(jobs, list(grid), out, options.table)
+        print(f"Table: {write_atomically(out / 'sweep.csv', csv_text(table)).resolve()}")
+    return 0
+
+
+def verify(options: Namespace) -> int:
+    """Compare an up-to-date run of the paper profile with the reference results."""
+    from parlour.runner.verify import compare
+
+    jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
+    with exclusive(out):
+        if _execute(jobs, out, options):
+            return 1
+        differences = {job.label: compare(REFERENCE / job.label, out / job.label) for job in jobs}
+    for name, lines in differences.items():
+        print(f"{'DIFFERS' if lines else 'agrees':>9}  {name}", *lines, sep="\n" + " " * 13)
+    return int(any(differences.values()))
+
+
+def reference(options: Namespace) -> int:
+    """Adopt a run of the paper profile as the reference, and update the docs' figures."""
+    from parlour.runner.reference import adopt, stale_pages
+
+    if not (ROOT / "docs").is_dir():
+        raise ValueError("the reference results can only be updated in a checkout of Parlour")
+    jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
+    with exclusive(out):
+        if _execute(jobs, out, options):
+            return 1
+        for job in jobs:
+            adopt(out / job.label)
+    for path, text in stale_pages().items():
+        print(f"Updated {write_atomically(path, text)}")
+    return 0
+
+
+def copy(options: Namespace) -> None:
+    """Copy the notebooks out for editing, leaving any that are there already."""
+    for source in [*sorted(NOTEBOOKS.glob("*.ipynb")), NOTEBOOKS / PROFILES_FILE]:
+        target = options.folder / source.name
+        if target.exists() or target.is_symlink():
+            print(f"  kept  {target}")
+        else:
+            print(f"copied  {write_atomically(target, source.read_bytes())}")
+
+
+def deals(options: Namespace) -> None:
+    """Deal and solve a seed's first N deals, extending the file if it has fewer."""
+    from parlour.bridge.dataset import label_deals
+
+    path = options.out or RESULTS / f"deals-{options.seed}.npz"
+    solved = label_deals(path, options.n, options.seed, options.jobs or -1)
+    print(f"{path} holds {len(solved):,} solved deals")
+
+
+def _plan(notebooks: Sequence[Notebook], profile: str, settings: Mapping[str, str]) -> list[Job]:
+    settled = settle_parameters(notebooks, profile, settings)
+    return [Job(nb, values, nb.name) for nb, values in zip(notebooks, settled, strict=True)]
+
+
+def _reference_jobs(options: Namespace) -> list[Job]:
+    notebooks = find_notebooks(options.notebooks)
+    return _plan([nb for nb in notebooks if RESULTS_DIR not in nb.parameters], "paper", {})
+
+
+def _execute(jobs: Sequence[Job], out: Path, options: Namespace) -> int:
+    problems = run_jobs(jobs, out, options.jobs, options.force)
+    for label, problem in problems.items():
+        print(f"error: {label} failed: {problem}", file=sys.stderr)
+    return int(bool(problems))

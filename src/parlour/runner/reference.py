@@ -1,0 +1,67 @@
+"""Adopting a run as the reference, and writing the figures in the docs from it."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from parlour.runner.notebooks import find_notebooks
+from parlour.study.claims import CLAIMS_FILE, Claim, load_claims
+from parlour.study.experiment import RUN_FILE
+from parlour.study.files import json_text, load_json, replace_folder, write_atomically
+from parlour.study.paths import REFERENCE, ROOT
+
+# A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->.
+_BLOCK = re.compile(r"(?s)(<!-- claims: (.*?) -->\n).*?(<!-- end -->)")
+
+
+def adopt(results: Path) -> None:
+    """Make one notebook's claims and tables its reference."""
+    draft = REFERENCE / f".{results.name}.draft"
+    shutil.rmtree(draft, ignore_errors=True)
+    for path in [results / CLAIMS_FILE, *results.glob("tables/*.csv")]:
+        write_atomically(draft / path.relative_to(results), path.read_bytes())
+    record = load_json(results / RUN_FILE, "run", 1)
+    del record["fingerprint"], record["files"]
+    write_atomically(draft / RUN_FILE, json_text("run", 1, record))
+    replace_folder(draft, REFERENCE / results.name)
+
+
+def stale_pages() -> dict[Path, str]:
+    """The pages whose figures differ from the reference, each with the text it should have."""
+    texts = {
+        path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    }
+    filled = {
+        path: _BLOCK.sub(lambda block: block[1] + _tables(block[2].split()) + block[3], text)
+        for path, text in texts.items()
+    }
+    return {path: text for path, text in filled.items() if text != texts[path]}
+
+
+def _tables(wanted: Iterable[str]) -> str:
+    claims: list[Claim] = []
+    for selector in wanted:
+        name, _, claim_id = selector.partition("/")
+        [notebook] = find_notebooks([name])
+        found = [c for c in load_claims(REFERENCE / notebook.name) if claim_id in ("", c.id)]
+        if not found:
+            raise ValueError(f"the docs quote {selector}, which the reference lacks")
+        claims += found
+    judged = [
+        (f"{claim.says} ({claim.source})", claim.result, f"**{claim.verdict}**")
+        for claim in claims
+        if claim.verdict
+    ]
+    findings = [(claim.measured, claim.figure) for claim in claims if not claim.verdict]
+    tables = (
+        _markdown(("The paper says", "We measured", "Verdict"), judged),
+        _markdown(("Past the papers", "Result"), findings),
+    )
+    return "\n".join(filter(None, tables))
+
+
+def _markdown(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    lines = [" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows]
+    head = [" | ".join(headings), " | ".join("---" for _ in headings)]
+    return "".join(f"| {line} |\n" for line in head + lines) if lines else ""

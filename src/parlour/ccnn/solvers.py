@@ -1,0 +1,93 @@
+"""The three ways to train a cascade. All maximise S, freeze the unit and retrain the outputs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from parlour.ccnn.candidates import Block, covariances, covariances_and_slope
+from parlour.ccnn.design import Design, Floats
+from parlour.ccnn.outputs import Outputs
+from parlour.ccnn.rules import Adam, Momentum, Patience, Quickprop, Rule
+
+
+class Solver(Protocol):
+    def train_outputs(self, outputs: Outputs, start: Floats) -> Iterator[tuple[Floats, float]]:
+        """Yield the output weights and their loss after each epoch."""
+
+    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+        """Return the trained candidates and the number of epochs that they took."""
+
+
+@dataclass(frozen=True)
+class Fast:
+    """Outputs solved outright; candidates by Adam, a block of rows a step, on whitened features.
+
+    Each unit of a cascade resembles the ones before it. Whitening lets a candidate use their
+    differences as readily as their sum, so it needs fewer steps and the cascade fewer units.
+    """
+
+    alpha: float
+
+    def train_outputs(self, outputs: Outputs, start: Floats) -> Iterator[tuple[Floats, float]]:
+        weights = outputs.solve(start)
+        yield weights, outputs.loss(weights)
+
+    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+        whitener = design.whitener(0.03)
+        epochs = max(4, -(-100 // len(blocks)))
+        steps = epochs * len(blocks)
+        rule, pool = Adam(1 / np.sqrt(design.width)), start.copy()
+        recent = covariances(pool @ whitener, blocks[:1])
+        for step in range(steps):
+            block = blocks[step % len(blocks)]
+            latest, slope = covariances_and_slope(pool @ whitener, [block], np.sign(recent))
+            # One block is too few rows to trust a sign, so signs come from a running mean.
+            recent += (latest - recent) / min(len(blocks), 10)
+            cooling = min(1, 2 * (1 - step / steps))
+            pool += cooling * rule(self.alpha * pool - slope @ whitener.T)
+        return pool @ whitener, epochs
+
+
+@dataclass(frozen=True)
+class BatchDescent:
+    """Full-batch descent in both phases, each until it stagnates by Fahlman's thresholds."""
+
+    rule: Callable[[float], Rule]  # from a learning rate
+    output_rate: float
+    candidate_rate: float
+    output_decay: float
+    max_epochs: int
+
+    def train_outputs(self, outputs: Outputs, start: Floats) -> Iterator[tuple[Floats, float]]:
+        rule, patience = self.rule(self.output_rate / outputs.curvature()), Patience(8, 0.01)
+        weights, (_, slope) = start, outputs.loss_and_slope(start)
+        for _ in range(self.max_epochs):
+            weights = weights + rule(slope + self.output_decay * weights)
+            loss, slope = outputs.loss_and_slope(weights)
+            yield weights, loss
+            if patience.exhausted(loss):
+                return
+
+    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+        rule, patience = self.rule(self.candidate_rate), Patience(8, 0.03)
+        pool, latest = start, covariances(start, blocks)
+        for epoch in range(1, self.max_epochs + 1):
+            latest, slope = covariances_and_slope(pool, blocks, np.sign(latest))
+            pool = pool + rule(-slope)
+            if patience.exhausted(float(np.abs(latest).sum(axis=1).max())):
+                return pool, epoch
+        return pool, self.max_epochs
+
+
+def momentum_solver(learning_rate: float, momentum: float, max_epochs: int) -> Solver:
+    """The paper's solver."""
+    return BatchDescent(
+        lambda rate: Momentum(rate, momentum), learning_rate, learning_rate, 0.0, max_epochs
+    )
+
+
+def quickprop_solver(max_epochs: int) -> Solver:
+    """Fahlman's solver, with his learning rates and weight decay."""
+    return BatchDescent(Quickprop, 0.35, 1.0, 1e-4, max_epochs)

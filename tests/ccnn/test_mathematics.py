@@ -1,0 +1,100 @@
+"""Scores, gradients and update rules against their definitions."""
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+from sklearn.metrics import log_loss, mean_squared_error
+
+from parlour.ccnn.candidates import best_candidate, covariances, covariances_and_slope
+from parlour.ccnn.design import BLOCK_ROWS, Design, mean_and_scale, row_blocks
+from parlour.ccnn.outputs import Outputs, activate
+from parlour.ccnn.rules import Momentum, Patience, Quickprop
+
+ROWS = np.arange(BLOCK_ROWS + 200)  # two blocks
+RNG = np.random.default_rng(0)
+X = RNG.normal(3, 2, size=(len(ROWS), 4))
+CLASSES = np.digitize(X[:, 0] * X[:, 1], [3, 12])
+WEIGHTS = RNG.normal(scale=0.3, size=(3, 6))
+POOL = RNG.normal(scale=0.5, size=(5, 6))
+
+
+def network(link):
+    """Three outputs over four inputs and one hidden unit, with its features and targets."""
+    targets = np.eye(3)[CLASSES].T
+    design = Design(X, ROWS, *mean_and_scale(X, ROWS))
+    outputs = Outputs(design, [targets[:, block] for block in row_blocks(ROWS)], link)
+    outputs.add_unit(np.float32([0.1, 0.5, -0.4, 0.3, 0]))
+    return outputs, np.hstack(design.blocks).astype(float), targets
+
+
+def papers_s(weights, features, errors):
+    values = np.tanh(weights @ features)
+    return sum(abs(np.sum((values - values.mean()) * (e - e.mean()))) for e in errors)
+
+
+@pytest.mark.parametrize("link", ["identity", "softmax"])
+def test_candidates_climb_the_papers_s(link):
+    outputs, features, targets = network(link)
+    errors = activate(WEIGHTS @ features, link, axis=0) - targets
+    errors /= len(ROWS) * np.sqrt(errors.var(axis=1).mean())
+    blocks = list(zip(outputs.design.blocks, outputs.errors(WEIGHTS), strict=True))
+    scores = [papers_s(weights, features, errors) for weights in POOL]
+
+    found, slope = covariances_and_slope(POOL, blocks, np.sign(covariances(POOL, blocks)))
+    assert np.abs(found).sum(axis=1) == pytest.approx(scores, rel=1e-4)
+    assert best_candidate(POOL, blocks) == pytest.approx(POOL[np.argmax(scores)])
+    for weights, row in zip(POOL, slope, strict=True):
+        expected = approx_fprime(weights, papers_s, 1e-7, features, errors)
+        assert row == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("link", "metric"),
+    [
+        ("identity", mean_squared_error),
+        ("logistic", lambda truth, chances: log_loss(truth.ravel(), chances.ravel())),
+        ("softmax", log_loss),
+    ],
+)
+def test_output_loss_and_its_gradient(link, metric):
+    outputs, features, targets = network(link)
+    loss, slope = outputs.loss_and_slope(WEIGHTS)
+    assert loss == pytest.approx(metric(targets.T, activate(WEIGHTS @ features, link, axis=0).T))
+    expected = approx_fprime(WEIGHTS.ravel(), lambda flat: outputs.loss(flat.reshape(3, 6)), 1e-7)
+    assert slope.ravel() == pytest.approx(expected, abs=1e-6)
+
+
+def test_incremental_least_squares_equals_a_fresh_fit():
+    outputs, features, targets = network("identity")
+    expected = np.linalg.lstsq(features.T, targets.T)[0].T
+    assert outputs.solve(WEIGHTS) == pytest.approx(expected, abs=1e-4)
+
+
+def test_whitened_features_are_uncorrelated():
+    outputs, features, _ = network("identity")
+    white = outputs.design.whitener(0) @ features
+    assert white @ white.T / len(ROWS) == pytest.approx(np.eye(6), abs=1e-9)
+
+
+def test_momentum_is_equation_15():
+    rule = Momentum(rate=0.5, momentum=0.9)
+    steps = [rule(np.array([slope]))[0] for slope in (2.0, 4.0)]
+    assert steps == pytest.approx([-1, -2 - 0.9])
+
+
+def test_quickprop_lands_on_the_bottom_of_a_parabola_that_it_has_crossed():
+    rule, weight = Quickprop(rate=0.8), np.zeros(1)
+    for _ in range(2):
+        weight += rule(2 * (weight - 3))
+    assert weight == pytest.approx([3])
+
+
+def test_quickprop_grows_a_step_at_most_twofold_plus_plain_descent():
+    rule = Quickprop(rate=0.1)
+    assert [rule(np.array([-1.0]))[0] for _ in range(3)] == pytest.approx([0.1, 0.3, 0.7])
+
+
+def test_patience_restarts_on_a_real_change():
+    patience = Patience(epochs=2, threshold=0.1)
+    seen = [patience.exhausted(score) for score in (10, 9.5, 8, 7.9, 7.8)]
+    assert seen == [False, False, False, False, True]

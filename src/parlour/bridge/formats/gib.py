@@ -5,7 +5,6 @@ no-trump ♠ ♥ ♦ ♣, each with South, East, North and West on lead.
 """
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,10 +13,10 @@ from numpy.typing import NDArray
 from parlour.bridge.cards import RANKS, Seat, Strain
 from parlour.bridge.deal import Deal, DealError
 from parlour.bridge.deals import Deals, Int8Array
+from parlour.bridge.formats.listing import Listing
 from parlour.bridge.formats.problems import RecordError, Report, quoted
 
 STRAIN_ORDER = (Strain.NT, Strain.S, Strain.H, Strain.D, Strain.C)
-HAND = re.compile(r"\.[-2-9TJQKA10]{0,14}+\.[-2-9TJQKA10]{0,14}+\.", re.IGNORECASE)
 
 _Bytes = NDArray[np.uint8]
 _Mask = NDArray[np.bool_]
@@ -29,14 +28,11 @@ _CHUNK = 8192  # lines at a time: the working arrays stay in the processor's cac
 _DOT, INVALID = 13, 255
 _HEX = b"0123456789ABCD"
 _BINARY = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
+_DEAL_LINE = re.compile(
+    r"^[ \t]*+(?:[NESW] *+:)?(?=(?:[^.\n]*+\.){9})[-. \t0-9TJQKA]{48,}+(?::|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _LINE = re.compile(r"(?P<seat>[NESW]\s*+:)?(?P<hands>[^:]*+)(?::(?P<digits>.*+))?")
-
-
-class Listing(NamedTuple):
-    """Deals, and the line or record that each came from."""
-
-    deals: Deals
-    places: NDArray[np.intp]
 
 
 def _decoder(alphabet: bytes) -> bytes:
@@ -45,6 +41,11 @@ def _decoder(alphabet: bytes) -> bytes:
 
 
 _RANK_VALUES, DIGIT_VALUES = _decoder(RANKS.encode() + b"."), _decoder(_HEX)
+
+
+def is_gib_text(text: str) -> bool:
+    """Whether one of the first lines is a deal, rather than a sentence that mentions one."""
+    return _DEAL_LINE.search(text, 0, 2**16) is not None
 
 
 def read_gib_text(text: str, report: Report) -> Listing:
@@ -71,12 +72,16 @@ def read_gib_text(text: str, report: Report) -> Listing:
 
     pending = np.ones(len(lines), bool)
     pending[long[good]] = False
-    first_hand = HAND.search(text)
+    first_deal = _DEAL_LINE.search(text)
+    titles_end = first_deal.start() if first_deal else 0
     for index in np.flatnonzero(pending):
         start, end = starts[index], starts[index] + widths[index]
         line = text[start:end].strip()
-        is_title = first_hand is None or end < first_hand.start()
-        if is_title or not line or line.startswith(("#", "%", ";")):
+        if (
+            (start < titles_end and line.count(".") < 6)
+            or not line
+            or line.startswith(("#", "%", ";"))
+        ):
             continue
         try:
             deal, results = _irregular_line(line)
@@ -195,7 +200,7 @@ def _bits(masks: NDArray[np.uint64]) -> _Bytes:
 
 def _irregular_line(line: str) -> tuple[Deal, str]:
     parts = _LINE.fullmatch(line.upper())
-    if parts is None or not HAND.search(parts["hands"].replace(" ", "")):
+    if parts is None or "." not in line:
         raise RecordError(f"{quoted(line)} is not a deal")
     deal = Deal.from_pbn((parts["seat"] or "W:") + parts["hands"])
     digits = "".join((parts["digits"] or "").split())

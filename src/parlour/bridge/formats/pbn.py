@@ -115,13 +115,16 @@ class _Reader:
         number = self.dealt.get("board")
         return not PLAYED.isdisjoint(record) and values.get("board", number) == number
 
+    def _forget_deal(self) -> None:
+        self.dealt, self.latest["deal"] = {}, ""
+
     def _board(self, record: Record, values: Values, source: str) -> Board | None:
         if UNCLOSED in record:
-            self.dealt = {}  # the comment may have swallowed the deal that the next table shares
+            self._forget_deal()  # the comment may have swallowed a newer one
             raise RecordError("a comment opens with { and is never closed", UNCLOSED)
         written = values.get("deal", "")
         if written in UNKNOWN:
-            self.dealt = values
+            self._forget_deal()
             if _is_only_a_heading(record, values):
                 return None
             raise RecordError("the record has no deal", "deal")

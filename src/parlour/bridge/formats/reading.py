@@ -6,18 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.bridge.board import Board, Table
-from parlour.bridge.deal import Deal
-from parlour.bridge.deals import Deals, as_deals
+from parlour.bridge.board import Board
+from parlour.bridge.deals import Deals
 from parlour.bridge.formats.content import decode, describe, is_saved_deals, read_content
-from parlour.bridge.formats.gib import (
-    HAND,
-    Listing,
-    is_gib_binary,
-    read_gib_binary,
-    read_gib_text,
-)
+from parlour.bridge.formats.gib import is_gib_binary, is_gib_text, read_gib_binary, read_gib_text
 from parlour.bridge.formats.lin import LINK, read_lin
+from parlour.bridge.formats.listing import Listing, as_boards, deals_of
 from parlour.bridge.formats.pbn import read_pbn
 from parlour.bridge.formats.problems import BadRecordsWarning, Report, listing
 from parlour.study.errors import DataError
@@ -124,20 +118,11 @@ def _read_file(path: Path, report: Report) -> _Contents:
         contents = read_pbn(text, report)
     elif ("|" in text and _LIN_DEAL.search(text)) or ("=" in text and LINK.search(text)):
         contents = read_lin(text, report)
-    elif _lists_deals(text):
+    elif is_gib_text(text):
         contents = read_gib_text(text, report)
     if not _count(contents) and len(report.problems) == problems_before:
         raise _NoDealsError(f"{path}: no deal found; the file seems to be {describe(data)}")
     return contents
-
-
-def _lists_deals(text: str) -> bool:
-    """Whether one of the first lines starts with hands, rather than mentioning some."""
-    lines = (line.strip().upper() for line in text[:65536].split("\n"))
-    return any(
-        re.fullmatch(r"(?:[NESW] *:)?[-.\s0-9TJQKA]{48,}+(?::.*)?", line) and HAND.search(line)
-        for line in lines
-    )
 
 
 def _natural_order(path: Path) -> list[str]:
@@ -152,27 +137,8 @@ def _count(contents: _Contents) -> int:
 def _boards(file: str, contents: _Contents) -> list[Board]:
     if not isinstance(contents, Listing):
         return contents
-    deals, places = contents
-    tables = [None] * len(deals) if deals.tricks is None else _tables(deals)
-    return [
-        Board(deal, tricks=table, source=f"{file}:{place}")
-        for deal, table, place in zip(deals, tables, places.tolist(), strict=True)
-    ]
-
-
-def _tables(deals: Deals) -> list[Table]:
-    rows: dict[tuple[int, ...], tuple[int, ...]] = {}  # few are distinct, so boards share them
-    return [
-        tuple(rows.setdefault(row, row) for row in map(tuple, table.tolist()))
-        for table in deals.solved_tricks
-    ]
+    return as_boards(contents.deals, (f"{file}:{place}" for place in contents.places.tolist()))
 
 
 def _deals(contents: _Contents) -> Deals:
-    if isinstance(contents, Listing):
-        return contents.deals
-    tables: dict[Deal, Table | None] = {}
-    for board in contents:
-        tables[board.deal] = tables.get(board.deal) or board.tricks
-    owners = as_deals(tables).owners
-    return Deals(owners, None if None in tables.values() else np.array(list(tables.values())))
+    return contents.deals if isinstance(contents, Listing) else deals_of(contents, distinct=True)

@@ -10,9 +10,10 @@ import numpy as np
 from parlour.bridge.board import Board
 from parlour.bridge.cards import Seat
 from parlour.bridge.deal import Deal
-from parlour.bridge.deals import Deals, as_deals
+from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import check_lead, outcome, settle
 from parlour.bridge.formats.gib import STRAIN_ORDER, gib_text
+from parlour.bridge.formats.listing import as_boards, deals_of
 from parlour.bridge.formats.notation import CONTRACTS
 from parlour.bridge.formats.pbn import CREATOR
 from parlour.bridge.formats.pbn_tricks import DECLARER_ORDER
@@ -34,10 +35,7 @@ def write_pbn(path: StrPath, boards: Writable) -> Path:
 def write_gib(path: StrPath, deals: Writable) -> Path:
     """Write deals or boards as GIB text, with results if all have them. `.gz` is gzipped."""
     if not isinstance(deals, Deals):
-        boards = _as_boards(deals)
-        tables = [board.tricks for board in boards if board.tricks is not None]
-        owners = as_deals(board.deal for board in boards).owners
-        deals = Deals(owners, tables if tables and len(tables) == len(boards) else None)
+        deals = deals_of(_as_boards(deals), distinct=False)
     return _write(path, gib_text(deals))
 
 
@@ -61,9 +59,8 @@ def _write(path: StrPath, content: bytes) -> Path:
 
 
 def _as_boards(items: Writable) -> list[Board]:
-    if isinstance(items, Deals) and items.tricks is not None:
-        tables = (tuple(map(tuple, table)) for table in items.tricks.tolist())
-        return [Board(deal, tricks=table) for deal, table in zip(items, tables, strict=True)]
+    if isinstance(items, Deals):
+        return as_boards(items)
     listed = [items] if isinstance(items, Board | Deal | str | Path) else list(items)
     for item in listed:
         if not isinstance(item, Board | Deal):

@@ -1,0 +1,113 @@
+import struct
+
+import numpy as np
+import pytest
+
+from parlour.bridge import Deal, Deals, Seat, Strain, random_deals, solve
+from parlour.bridge.formats import read_deals, write_gib
+
+HANDS = "K82.T.KQJ.KQJT32 AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865"
+LINE = f"{HANDS}:7787BBBBBBCBA9A94444"
+STRAINS = [Strain.NT, Strain.S, Strain.H, Strain.D, Strain.C]
+
+
+def made_up(n):
+    return Deals(random_deals(n, 3).owners, np.random.default_rng(0).integers(14, size=(n, 5, 4)))
+
+
+def north_south(table, strain, leader):
+    declarer = Seat[leader].right
+    return int(table[strain][declarer] if declarer.name in "NS" else 13 - table[strain][declarer])
+
+
+def as_line(deal, table):
+    north, east, south, west = str(deal)[2:].split()
+    digits = (f"{north_south(table, s, leader):X}" for s in STRAINS for leader in "SENW")
+    return f"{west} {north} {east} {south}:{''.join(digits)}\n"
+
+
+def as_record(deal, table):
+    suits = [
+        sum("WNES".index("NESW"[seat]) << 2 * place for place, seat in enumerate(owners[::-1]))
+        for owners in deal.owners.reshape(4, 13)
+    ]
+    tricks = [
+        sum(north_south(table, strain, leader) << 4 * place for place, leader in enumerate("WNES"))
+        for strain in STRAINS
+    ]
+    return struct.pack(">4I5H", *suits, *tricks)
+
+
+def test_a_line_means_what_the_solver_finds(saved):
+    deals = read_deals(saved(LINE))
+    assert deals[0] == Deal.from_pbn(f"W:{HANDS}")
+    assert np.array_equal(deals.tricks, solve(deals, n_jobs=1))
+
+
+def test_text_and_binary_agree_with_plain_encoders(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr("parlour.bridge.formats.gib._CHUNK", 16)
+    deals = made_up(50)
+    text = "".join(map(as_line, deals, deals.tricks))
+    assert write_gib(tmp_path / "out", deals).read_text() == text
+    for content in (text, b"".join(map(as_record, deals, deals.tricks))):
+        assert read_deals(saved(content), strict=True).checksum == deals.checksum
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        LINE.lower(),
+        f"  {LINE}\t",
+        LINE.replace(" ", "\t"),
+        LINE.replace(":", " : "),
+        LINE.replace("T", "10"),
+        LINE.replace("AT. ", "AT.- "),
+        LINE.replace(".", ". "),
+        f"W:{LINE}",
+        f"# a comment\n{LINE}",
+    ],
+)
+def test_untidy_lines(read, line):
+    (board,) = read(LINE)
+    assert read(line) == [board]
+    assert read(f"{LINE}\n{line}\n{LINE}") == [board] * 3
+
+
+@pytest.mark.parametrize("line", [HANDS, f"{HANDS}:", f"w:{HANDS}"])
+def test_lines_without_results_are_unsolved_deals(saved, line):
+    deals = read_deals(saved(f"{line}\n{line}\n"), strict=True)
+    assert (list(deals), deals.tricks) == ([Deal.from_pbn(f"W:{HANDS}")] * 2, None)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (LINE.replace("K82", "A82"), "SA is dealt twice, to West and to North"),
+        (LINE.replace("K82", "KK2"), "SK is dealt twice, to West and to West"),
+        (LINE.replace("K82", "Z82"), "West's hand has 'Z'"),
+        (LINE.replace("K82.", "K.2."), "four hands"),
+        (LINE.replace("4444", "444E"), "is not 20 results"),
+        (LINE[:-1], "is not 20 results"),
+        (HANDS, "has no results, though others have"),
+        (LINE[:20], "four hands"),
+        ("oops", "'oops' is not a deal"),
+    ],
+)
+def test_a_bad_line_is_reported_and_the_rest_load(salvage, line, cause):
+    boards, (problem,) = salvage(f"{LINE}\n\n{line}\n{LINE}\n")
+    assert [board.source.rpartition(":")[2] for board in boards] == ["1", "4"]
+    assert problem.startswith("3: ")
+    assert cause in problem
+
+
+def test_bad_binary_records(salvage):
+    deals = made_up(6)
+    records = list(map(as_record, deals, deals.tricks))
+    records[1], records[2], records[5] = bytes(26), records[2][:-1] + b"\xff", records[5][:9]
+    boards, problems = salvage(b"".join(records))
+    assert [board.deal for board in boards] == list(deals[[0, 3, 4]])
+    assert problems == [
+        "2: a hand doesn't hold 13 cards (skipped)",
+        "3: a result is over 13 tricks (skipped)",
+        "6: the last record has 9 of its 26 bytes (skipped)",
+    ]

@@ -1,0 +1,219 @@
+import gzip
+import io
+import pickle
+import random
+import zipfile
+
+import numpy as np
+import pytest
+
+from parlour.bridge import Deals, load_deals, random_deals
+from parlour.bridge.formats import BadRecordsWarning, read_boards, read_deals, write_gib, write_pbn
+from parlour.bridge.formats.writing import pbn_text
+from parlour.study import DataError
+
+HANDS = "K82.T.KQJ.KQJT32 AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865"
+PBN = f"""% PBN 2.1
+[Event "1"]
+[Board "1"]
+[Dealer "N"]
+[Vulnerable "None"]
+[Deal "W:{HANDS}"]
+[Contract "4S"]
+{{Très bien;
+
+a [long] comment}}
+[Auction "N"]
+1S =1= Pass 1NT 2C
+4S AP
+[Play "E"]
+CA C5 C2 S3
+*
+[DoubleDummyTricks "7bb947bb946223952139"]
+
+[Contract "2S"]
+[Declarer "N"]
+[Result "NS 11"]
+
+[Event "#"]
+[Board "2"]
+[Deal "N:{HANDS}"]
+[OptimumResultTable "Declarer;Denomination;Result"]
+N NT 5
+[ScoreTable "Contract;Declarer;Result;Lead"]
+4S E 11 CA
+5CX N -2 SA
+"""
+LIN = (
+    "vg|1,2,I,1,1,a,0,b,0|\nrs|4SN=,4SN+1|\npn|é,b,c,d|\n"
+    "qx|o1|md|3S7HKJ95D98765C865,SK82HTDKQJCKQJT32,SAQT9543HA842DATC,|sv|o|\n"
+    "mb|4S!|an|long|mb|p|mb|p|mb|p|pc|CA|mc|10|\n"
+    "qx|c1|sv|o|pg||\n"
+)
+GIB = f"{HANDS}:7787BBBBBBCBA9A94444\n" * 3
+TEXTS = {"pbn": PBN, "lin": LIN, "gib": GIB}
+
+RESAVED = {
+    **{
+        encoding: lambda text, encoding=encoding: text.encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1")
+    },
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "crlf twice over": lambda text: text.replace("\n", "\r\r\n"),
+    "ctrl-z": lambda text: text + "\x1a",
+    "no last newline": str.rstrip,
+    "lower case": str.lower,
+    "upper case": str.upper,
+    "double spaced": lambda text: text.replace("\n", "\n\n"),
+    "no blank lines": lambda text: text.replace("\n\n", "\n"),
+    "trailing spaces": lambda text: text.replace("\n", " \t\n"),
+    "curly quotes": lambda text: text.replace('"]', "”]").replace('"', "“"),
+    "title": lambda text: f'Deals of 1.2.2024... [club] | "Tuesday\n{text}',
+    "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+}
+
+
+@pytest.mark.parametrize("resave", RESAVED.values(), ids=RESAVED)
+@pytest.mark.parametrize(("text", "count"), [(PBN, 4), (LIN, 2), (GIB, 3)], ids=list(TEXTS))
+def test_a_file_saved_another_way_gives_the_same_boards(read, text, count, resave):
+    boards = read(text)
+    assert len(boards) == count
+    assert read(resave(text)) == boards
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_accents_survive(read, encoding):
+    assert read(PBN.replace('"1"', '"Fête d’été"', 1).encode(encoding))[0].event == "Fête d’été"
+
+
+def mutated(data, rng):
+    data = bytearray(data)
+    for _ in range(rng.randint(1, 4)):
+        start = rng.randrange(len(data) + 1)
+        elsewhere = rng.randrange(len(data) + 1)
+        data[start : start + rng.choice([0, 1, 1, 2, 30])] = rng.choice(
+            [
+                b"",
+                rng.randbytes(1),
+                data[elsewhere : elsewhere + rng.randint(1, 40)],
+                rng.choice('{}[]"\\#|-^*;:.,=²ß\n').encode(),
+            ]
+        )
+    return bytes(data)
+
+
+@pytest.mark.parametrize("kind", [*TEXTS, "link", "binary", "gzip", "saved"])
+def test_mutations_give_boards_or_our_own_error(salvage, read, tmp_path, kind):
+    data = {
+        **{name: text.encode() for name, text in TEXTS.items()},
+        "link": b"handviewer.html?s=s7hkj95d98765c865&n=saqt9543ha842dat&e=sj6hq763d432ca974"
+        b"&d=n&v=n&b=7&a=4s(long)ppp&p=cac5&c=10",
+        "binary": bytes.fromhex("000000000155555502aaaaaa03ffffff" + "1234" * 5) * 3,
+        "gzip": gzip.compress(PBN.encode(), mtime=0),
+        "saved": random_deals(2).save(tmp_path / "deals").read_bytes(),
+    }[kind]
+    assert read(data)
+    rng = random.Random(kind)
+    for _ in range(150):
+        try:
+            boards, _ = salvage(mutated(data, rng))
+        except DataError:
+            continue
+        assert read(pbn_text(boards)) == boards
+
+
+@pytest.mark.parametrize("filler", ["{", "{\n", "[", '"', '\\"', '[a "', "[a \n", " ", "|", "("])
+@pytest.mark.parametrize("text", TEXTS.values(), ids=TEXTS)
+def test_a_long_run_of_openers_does_not_hang(salvage, text, filler):
+    assert salvage(text + filler * 20_000)[0]
+
+
+def zipped(name, content):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "seems"),
+    [
+        (b"", "empty"),
+        (" \n".encode("utf-16"), "empty"),
+        ("<!DOCTYPE html><p>Log in</p>", "a web page"),
+        ('{"boards": []}', "JSON"),
+        ("pair,score\n1,50\n", "a CSV table"),
+        ('[Event "?"]\n[White "?"]\n\n1. e4 *', "chess"),
+        ('[Event "Pairs"]\n[Deal ""]', "PBN with no deal"),
+        ("vg|Cup|pn|a,b|", "LIN with no hands"),
+        ("Dear all, see 1.2.3.4.", "plain text"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"\x89PNG\r\n", "an image"),
+        (zipped("a.pbn", PBN), "a zip archive"),
+        (pickle.dumps([1]), "a pickle"),
+        (bytes(range(256)), "binary data"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
+)
+def test_a_file_without_deals_is_named_for_what_it_is(read, content, seems):
+    with pytest.raises(DataError, match=f"boards: no deal found; the file seems to be {seems}"):
+        read(content)
+
+
+def test_a_file_of_only_bad_records_lists_them(saved):
+    with pytest.raises(DataError, match=r"every record is bad:\n.*boards:1: West holds 12 cards"):
+        read_boards(saved(f'[Deal "W:{HANDS[1:]}"]'))
+
+
+def test_one_warning_counts_every_bad_record_and_blames_the_caller(saved):
+    with pytest.warns(BadRecordsWarning, match=r"^250 bad records:\n.*boards:4: ") as caught:
+        read_boards(saved(GIB + "oops\n" * 250))
+    (warning,) = caught
+    assert warning.filename == __file__
+    assert len(warning.message.problems) == 250
+    assert str(warning.message).endswith("and 50 more")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped("owners.npy", data)])
+def test_the_size_limit_counts_unpacked_bytes(read, monkeypatch, pack):
+    monkeypatch.setattr("parlour.bridge.formats.content.SIZE_LIMIT", 2**20)
+    with pytest.raises(DataError, match="over the size limit of 1 MiB"):
+        read(pack(GIB.encode().ljust(2**20 + 1)))
+
+
+def test_a_cut_gzip_file(read):
+    with pytest.raises(DataError, match="damaged gzip"):
+        read(gzip.compress(PBN.encode())[:-20])
+
+
+def test_paths_that_name_nothing(tmp_path):
+    with pytest.raises(FileNotFoundError, match="absent"):
+        read_boards(tmp_path / "absent")
+    with pytest.raises(DataError, match="no file in the folder"):
+        read_boards(tmp_path)
+    with pytest.raises(DataError, match="path is empty"):
+        read_boards("")
+
+
+def test_a_folder_is_read_in_natural_order(tmp_path):
+    deals = Deals(random_deals(6).owners, np.arange(120).reshape(6, 5, 4) % 14)
+    write_pbn(tmp_path / "round 2.txt", deals[:2])
+    write_gib(tmp_path / "round 10.gz", deals[2:4])
+    deals[4:].save(tmp_path / "within" / "more")
+    (tmp_path / "README").write_text("Results of the week")
+    (tmp_path / ".hidden.pbn").write_text(PBN)
+    assert load_deals(tmp_path, strict=True).checksum == deals.checksum
+    assert [board.deal for board in read_boards(tmp_path)] == list(deals)
+
+    (tmp_path / "lost.PBN").write_text("<html>")
+    with pytest.warns(BadRecordsWarning, match="lost.PBN.*web page"):
+        assert len(read_deals(tmp_path)) == 6
+    with pytest.raises(DataError, match=r"lost\.PBN"):
+        read_deals(tmp_path, strict=True)
+
+
+def test_deals_come_once_and_have_results_only_if_all_do(saved):
+    assert read_deals(saved(PBN)).tricks is None
+    first = read_deals(saved(PBN[: PBN.index('[Event "#"]')]))
+    assert first.checksum == read_deals(saved(GIB))[:1].checksum

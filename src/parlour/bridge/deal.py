@@ -59,7 +59,9 @@ class Deal:
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
         tidy = _TIDY.fullmatch(text.encode("ascii", "replace"))  # as programs write it
         if tidy and (owners := _owners(tidy.groups(), _SEATS_FROM[text[0]])).isascii():
-            return cls(owners)
+            deal = object.__new__(cls)  # four hands of 13 already: don't count them again
+            object.__setattr__(deal, "seats", owners)
+            return deal
         first, _, rest = text.upper().replace("10", "T").partition(":")
         seats = _SEATS_FROM.get(first.strip())
         if seats is None:

@@ -45,7 +45,7 @@ def test_a_line_means_what_the_solver_finds(saved):
 
 
 def test_text_and_binary_agree_with_plain_encoders(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("parlour.bridge.formats.gib._CHUNK", 16)
+    monkeypatch.setattr("parlour.bridge.formats.gib._BLOCK", 1000)
     deals = made_up(50)
     text = "".join(map(as_line, deals, deals.tricks))
     assert write_gib(tmp_path / "out", deals).read_text() == text
@@ -93,7 +93,9 @@ def test_lines_without_results_are_unsolved_deals(saved, line):
         ("oops", "'oops' is not a deal"),
     ],
 )
-def test_a_bad_line_is_reported_and_the_rest_load(salvage, line, cause):
+@pytest.mark.parametrize("block", [1, 1000])
+def test_a_bad_line_is_reported_and_the_rest_load(salvage, monkeypatch, block, line, cause):
+    monkeypatch.setattr("parlour.bridge.formats.gib._BLOCK", block)
     boards, (problem,) = salvage(f"{LINE}\n\n{line}\n{LINE}\n")
     assert [board.source.rpartition(":")[2] for board in boards] == ["1", "4"]
     assert problem.startswith("3: ")

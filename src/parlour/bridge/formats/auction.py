@@ -58,7 +58,7 @@ def settle(
     """
     if not calls:
         return calls, contract, None
-    reached, declarer, length, fault = outcome(calls, dealer or Seat.N)
+    reached, declarer, length, fault = outcome(calls, dealer or _SEATS[0])
     confirmed = contract is not None and (contract is reached or contract == reached)
     if fault and not confirmed:
         raise RecordError(fault, "auction")

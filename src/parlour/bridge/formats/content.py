@@ -87,11 +87,9 @@ def describe(data: bytes) -> str:
 
 
 def _read_within_limit(path: Path, stream: IO[bytes] | gzip.GzipFile) -> bytes:
-    content = io.BytesIO()
-    while chunk := stream.read(2**22):
-        _check_size(path, content.tell() + len(chunk))
-        content.write(chunk)
-    return content.getvalue()
+    content = stream.read(SIZE_LIMIT + 1)
+    _check_size(path, len(content))
+    return content
 
 
 def _check_size(path: Path, size: int) -> None:

@@ -5,6 +5,7 @@ no-trump ♠ ♥ ♦ ♣, each with South, East, North and West on lead.
 """
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -24,8 +25,9 @@ _Mask = NDArray[np.bool_]
 _HAND_ORDER = (Seat.W, Seat.N, Seat.E, Seat.S)
 _TEXT_LEADERS = (Seat.S, Seat.E, Seat.N, Seat.W)
 _DEAL_WIDTH, _LINE_WIDTH = 67, 88
-_CHUNK = 8192  # lines at a time: the working arrays stay in the processor's cache
-_DOT, INVALID = 13, 255
+_BLOCK = 2**19  # characters at a time: the working arrays stay in the processor's cache
+INVALID = 255
+_DOT, _NO_RANK = 64, 65  # too large to shift a bit into a hand's 64
 _HEX = b"0123456789ABCD"
 _BINARY = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
 _DEAL_LINE = re.compile(
@@ -35,12 +37,13 @@ _DEAL_LINE = re.compile(
 _LINE = re.compile(r"(?P<seat>[NESW]\s*+:)?(?P<hands>[^:]*+)(?::(?P<digits>.*+))?")
 
 
-def _decoder(alphabet: bytes) -> bytes:
-    places = (alphabet.find(bytes([byte]).upper()) for byte in range(256))
-    return bytes(INVALID if place < 0 else place for place in places)
+def _decoder(values: dict[int, int], otherwise: int) -> bytes:
+    """A table for `bytes.translate` that takes either case."""
+    return bytes(values.get(letter, otherwise) for letter in bytes(range(256)).upper())
 
 
-_RANK_VALUES, DIGIT_VALUES = _decoder(RANKS.encode() + b"."), _decoder(_HEX)
+_RANK_VALUES = _decoder({ord(r): RANKS.index(r) for r in RANKS} | {ord("."): _DOT}, _NO_RANK)
+DIGIT_VALUES = _decoder({digit: tricks for tricks, digit in enumerate(_HEX)}, INVALID)
 
 
 def is_gib_text(text: str) -> bool:
@@ -50,56 +53,76 @@ def is_gib_text(text: str) -> bool:
 
 def read_gib_text(text: str, report: Report) -> Listing:
     """One deal a line, with results or without. A line may also be a PBN deal, `N:...`."""
-    # The padding gives the last line a full window.
+    first_deal = _DEAL_LINE.search(text)
+    start = first_deal.start() if first_deal else len(text)
+    # What comes before the first deal is a title, unless it has the dots of a damaged deal.
+    opening = "\n".join(line * (line.count(".") >= 6) for line in text[:start].split("\n"))
+    parts = [_read_block(opening, 1, report)]
+    line = 1 + opening.count("\n")
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        parts.append(_read_block(text[start:end], line, report))
+        start, line = end, parts[-1].last_line
+
+    solved = any(part.solved.any() for part in parts)
+    for index, part in enumerate(parts):
+        if solved and not part.solved.all():
+            for place in part.places[~part.solved].tolist():
+                report.add(place, "the line has no results, though others have")
+            parts[index] = part.only(part.solved)
+    owners = np.concatenate([part.owners for part in parts])
+    tricks = np.concatenate([part.tricks for part in parts]) if solved else None
+    return Listing(Deals(owners, tricks), np.concatenate([part.places for part in parts]))
+
+
+class _Block(NamedTuple):
+    """The deals in a stretch of text. `tricks` means nothing where a deal is not `solved`."""
+
+    owners: Int8Array
+    tricks: Int8Array
+    solved: _Mask
+    places: NDArray[np.intp]
+    last_line: int
+
+    def only(self, keep: _Mask) -> "_Block":
+        arrays = self.owners[keep], self.tricks[keep], self.solved[keep], self.places[keep]
+        return _Block(*arrays, self.last_line)
+
+
+def _read_block(text: str, first_line: int, report: Report) -> _Block:
+    # The padding gives the last line a full row.
     data = np.frombuffer(text.encode("ascii", "replace") + b"\n" + b" " * _LINE_WIDTH, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
     starts = np.concatenate([[0], ends[:-1] + 1])
-    lines = np.flatnonzero(ends > starts)
-    starts, widths = starts[lines], (ends - starts)[lines]
+    long = np.flatnonzero(ends - starts >= 48)  # three hands take that much room
+    rows, widths = sliding_window_view(data, _LINE_WIDTH)[starts[long]], (ends - starts)[long]
+    columns = np.ascontiguousarray(rows.T)
 
-    # Lines too short to hold a deal get no row, so that memory follows the file's size.
-    long = np.flatnonzero(widths >= 48)
-    owners, digits = np.empty((len(long), 52), np.int8), np.empty((len(long), 20), np.uint8)
-    good, solved = np.empty(len(long), bool), widths[long] == _LINE_WIDTH
-    windows = sliding_window_view(data, _LINE_WIDTH)
-    for start in range(0, len(long), _CHUNK):
-        part = slice(start, start + _CHUNK)
-        rows = windows[starts[long[part]]]
-        owners[part], good[part] = _regular_deals(rows)
-        digits[part] = _translated(rows[:, _DEAL_WIDTH + 1 :], DIGIT_VALUES)
-        has_results = (rows[:, _DEAL_WIDTH] == ord(":")) & (digits[part] != INVALID).all(axis=1)
-        good[part] &= np.where(solved[part], has_results, widths[long[part]] == _DEAL_WIDTH)
+    owners, good = _regular_deals(columns)
+    digits = _translated(columns[_DEAL_WIDTH + 1 :], DIGIT_VALUES).copy()
+    solved = widths == _LINE_WIDTH
+    has_results = (columns[_DEAL_WIDTH] == ord(":")) & (digits != INVALID).all(axis=0)
+    good &= np.where(solved, has_results, widths == _DEAL_WIDTH)
 
-    pending = np.ones(len(lines), bool)
+    pending = ends > starts
     pending[long[good]] = False
-    first_deal = _DEAL_LINE.search(text)
-    titles_end = first_deal.start() if first_deal else 0
-    for index in np.flatnonzero(pending):
-        start, end = starts[index], starts[index] + widths[index]
-        line = text[start:end].strip()
-        if (
-            (start < titles_end and line.count(".") < 6)
-            or not line
-            or line.startswith(("#", "%", ";"))
-        ):
+    for index in np.flatnonzero(pending).tolist():
+        line = text[starts[index] : ends[index]].strip()
+        if not line or line.startswith(("#", "%", ";")):
             continue
         try:
             deal, results = _irregular_line(line)
         except (RecordError, DealError) as error:
-            report.add(lines[index] + 1, error)
+            report.add(first_line + index, error)
             continue
         row = np.searchsorted(long, index)
         owners[row], good[row], solved[row] = deal.owners, True, bool(results)
         if results:
-            digits[row] = list(results.encode().translate(DIGIT_VALUES))
+            digits[:, row] = list(results.encode().translate(DIGIT_VALUES))
 
-    places = lines[long] + 1
-    if not (good & solved).any():
-        return Listing(Deals(owners[good]), places[good])
-    for place in places[good & ~solved]:
-        report.add(place, "the line has no results, though others have")
-    good &= solved
-    return Listing(Deals(owners[good], _declarer_tricks(digits[good], _TEXT_LEADERS)), places[good])
+    tricks = _declarer_tricks(digits, _TEXT_LEADERS)
+    block = _Block(owners, tricks, solved, first_line + long, first_line + len(ends) - 1)
+    return block if good.all() else block.only(good)
 
 
 def tricks_from_digits(digits: str) -> Int8Array:
@@ -144,7 +167,7 @@ def read_gib_binary(data: bytes, report: Report) -> Listing:
         report.add(index + 1, cause)
     if spare := len(data) % _BINARY.itemsize:
         report.add(len(good) + 1, f"the last record has {spare} of its {_BINARY.itemsize} bytes")
-    tricks = _declarer_tricks(digits[good], _HAND_ORDER)
+    tricks = _declarer_tricks(digits[good].reshape(-1, 20).T, _HAND_ORDER)
     return Listing(Deals(owners[good], tricks), np.flatnonzero(good) + 1)
 
 
@@ -162,35 +185,34 @@ def _binary_records(data: bytes) -> tuple[Int8Array, _Bytes, _Mask, _Mask]:
 
 
 def _declarer_tricks(north_south: _Bytes, leaders: tuple[Seat, ...]) -> Int8Array:
-    columns = [
+    """(n, 5, 4) tricks from (20, n) digits."""
+    order = [
         4 * STRAIN_ORDER.index(strain) + leaders.index(declarer.left)
         for strain in Strain
         for declarer in Seat
     ]
-    tricks = north_south.reshape(-1, 20).take(columns, axis=1).view(np.int8).reshape(-1, 5, 4)
-    tricks[:, :, 1::2] = 13 - tricks[:, :, 1::2]
-    return tricks
+    tricks = north_south[order].view(np.int8)
+    tricks[1::2] = 13 - tricks[1::2]
+    return np.ascontiguousarray(tricks.T).reshape(-1, 5, 4)
 
 
 def _translated(characters: _Bytes, table: bytes) -> _Bytes:
     return np.frombuffer(characters.tobytes().translate(table), np.uint8).reshape(characters.shape)
 
 
-def _regular_deals(rows: _Bytes) -> tuple[Int8Array, _Mask]:
+def _regular_deals(columns: _Bytes) -> tuple[Int8Array, _Mask]:
     """Owners from lines whose hands are 16 characters each, and which lines really are such."""
-    good = np.asarray((rows[:, 16:_DEAL_WIDTH:17] == ord(" ")).all(axis=1))
-    columns = _translated(rows[:, :_DEAL_WIDTH].T, _RANK_VALUES)
-    held = np.zeros((4, len(rows)), np.uint64)  # a bit for each card
-    for seat, start in zip(_HAND_ORDER, range(0, _DEAL_WIDTH, 17), strict=True):
-        dots = np.zeros(len(rows), np.uint8)
-        for values in columns[start : start + 16]:
-            is_card = values < _DOT
-            held[seat] |= is_card.astype(np.uint64) << (13 * dots + values)
-            dots += values == _DOT
-        good &= (dots == 3) & (np.bitwise_count(held[seat]) == 13)
+    good = np.asarray((columns[16:_DEAL_WIDTH:17] == ord(" ")).all(axis=0))
+    values = _translated(columns[: _DEAL_WIDTH + 1], _RANK_VALUES).reshape(4, 17, len(good))
+    held = np.zeros((4, len(good)), np.uint64)  # a bit for each card, in the hands from West
+    suit_start = np.zeros(held.shape, np.uint8)
+    for place in range(16):
+        held |= np.uint64(1) << (suit_start + values[:, place])
+        suit_start += (values[:, place] == _DOT) * np.uint8(13)
+    good &= ((suit_start == 39) & (np.bitwise_count(held) == 13)).all(axis=0)
     good &= np.bitwise_or.reduce(held) == 2**52 - 1
-    odd, far = (_bits(held[seat] | held[Seat.W]) for seat in (Seat.E, Seat.S))
-    return (odd + 2 * far).view(np.int8), good
+    west, _, east, south = held
+    return (_bits(east | west) + 2 * _bits(south | west)).view(np.int8), good
 
 
 def _bits(masks: NDArray[np.uint64]) -> _Bytes:

@@ -40,6 +40,7 @@ CARDS = {
     for rank in (RANKS[card.rank], RANKS[card.rank].replace("T", "10"))
     for name in (suit + rank, rank + suit)
 }
+_TRICKS = re.compile(r"=|[+-]?[0-9]{1,2}")
 _VAGUE_CARD = re.compile(r"[SHDC][X?-]?|[X?-]?[2-9TJQKA]|[-?*+]*")
 
 
@@ -73,7 +74,7 @@ def read_tricks(text: str, contract: Contract | None) -> int | None:
     """The declarer's tricks, written as `10` or against the contract as `=`, `+1` or `-2`."""
     if text in UNKNOWN or contract is None:
         return None
-    if re.fullmatch(r"=|[+-]?[0-9]{1,2}", text):
+    if _TRICKS.fullmatch(text):
         tricks = int(text.replace("=", "0")) + (contract.level + 6) * (text[0] in "=+-")
         if 0 <= tricks <= 13:
             return tricks

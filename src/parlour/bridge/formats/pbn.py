@@ -1,5 +1,6 @@
 """Boards from Portable Bridge Notation, in its import format."""
 
+import gc
 import re
 from dataclasses import replace
 
@@ -57,7 +58,14 @@ _VULNERABILITIES = {
 
 def read_pbn(text: str, report: Report) -> list[Board]:
     """Every good board in the text; the bad records go to `report`."""
-    boards = _Reader(without_comments(text), report).boards()
+    # Nothing here makes a cycle, and looking for some among the new boards takes much of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        boards = _Reader(without_comments(text), report).boards()
+    finally:
+        if collecting:
+            gc.enable()
     return boards if CREATOR in text[:100] else without_makeable_tables(boards)
 
 
@@ -152,7 +160,7 @@ class _Reader:
                 _VULNERABILITIES, values.get("vulnerable", ""), "a vulnerability", "vulnerable"
             ),
             source,
-            _result(values["result"], contract, declarer) if "result" in values else None,
+            _result(values.get("result", ""), contract, declarer),
             _ESCAPE.sub(r"\1", event) if "\\" in event else "" if event == "?" else event,
             read_number(values.get("board", "")),
         )
@@ -261,6 +269,8 @@ def _declarer_facing(
 
 
 def _result(text: str, contract: Contract | None, declarer: Seat | None) -> int | None:
+    if not text or contract is None:
+        return None
     text = text.upper().lstrip("^")
     by_side = _SIDE_RESULT.match(text)
     if by_side is None:

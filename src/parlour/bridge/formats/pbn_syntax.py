@@ -17,18 +17,20 @@ _WANTED = _MAKES_A_BOARD | {
 }
 
 _TAG = re.compile(
-    rf"""\[\s*+(\w++)\s*+
-    (?: " ( (?: [^"\\\n]++
-              | \\\\
-              | \\"(?!\][ \t]*+$)    # an escaped quote, unless a Windows path ends the value
-              | \\
-              | "(?!\s*+\]|[ \t]*+$) # a quote that the writer forgot to escape
-            )*+ ) "?
+    r"""\[ \s*+ (\w++) \s*+
+    (?: " ( [^"\\\n]*+
+            (?: (?="\])                   # the usual case
+              | (?: [^"\\\n]++
+                  | \\\\
+                  | \\"(?!\][ \t]*+$)     # an escaped quote, unless a Windows path ends the value
+                  | \\
+                  | "(?!\s*+\]|[ \t]*+$)  # a quote that the writer forgot to escape
+                )*+ ) ) "?
       | ([^\[\]\n]*+) )
-    (?:\s*+\])?
-    ( (?: [^\["]++ | "[^"\n]*+"? )*+ )
-    # For speed, pass over any plain tags that come next and aren't wanted.
-    (?: \[ (?!(?i:{"|".join(sorted(_WANTED))})\ ) \w++ \ "[^"\\\n]*+" \] \n (?=\[) )*+""",
+    (?: \] | \s++\] | )
+    ( [^\["]*+ (?: (?=\[) | (?: "[^"\n]*+"? [^\["]*+ )*+ ) )
+    # For speed, pass over the commonest tags that aren't wanted.
+    (?: \[ (?:Site|Date|West|North|East|South|Scoring|Room|Round) \ "[^"\\\n]*+" \]\n (?=\[) )*+""",
     re.VERBOSE | re.MULTILINE,
 )
 _UP_TO_COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+')
@@ -54,7 +56,8 @@ class LineCounter:
 
 def without_comments(text: str) -> str:
     """The text with its comments and blank lines emptied. Every line keeps its number."""
-    text = _SPACES_ONLY.sub("\n", text)
+    if "\n " in text or "\n\t" in text:
+        text = _SPACES_ONLY.sub("\n", text)
     last = max(map(text.rfind, "{;%"))
     parts, position = [], 0
     while position <= last:

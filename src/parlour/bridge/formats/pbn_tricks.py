@@ -19,6 +19,7 @@ TABLE_TAGS = frozenset({"optimumresulttable", "doubledummytricks", "ability", "d
 DECLARER_ORDER = (Seat.N, Seat.S, Seat.E, Seat.W)
 
 _NUMBERS = {f"{tricks:{form}}": tricks for tricks in range(14) for form in ("d", "02d")}
+_NOTHING = bytes([INVALID] * 20)
 _MAKING = frozenset(range(7, 14))
 _USUAL_COLUMNS = ["declarer", "denomination", "result"]
 _BY_STRAIN = itemgetter(
@@ -28,7 +29,7 @@ _BY_STRAIN = itemgetter(
 
 def read_table(record: Record, values: Mapping[str, str]) -> Table | None:
     """The record's table, if its tags give all 20 results between them."""
-    found, *others = [*_sources(record, values)] or [bytes([INVALID])]
+    found, *others = [*_sources(record, values)] or [_NOTHING]
     for other in others:
         if other != found:
             found = bytes(map(_agreed, range(20), found, other))
@@ -59,7 +60,7 @@ def _hides_failures(table: Table) -> bool:
 def _sources(record: Record, values: Mapping[str, str]) -> Iterator[bytes]:
     """What each tag says, as 20 bytes: strain by declarer, with INVALID for a gap."""
     if "optimumresulttable" in record:
-        yield _from_rows(values["optimumresulttable"], record["optimumresulttable"][4].upper())
+        yield _from_rows(values["optimumresulttable"], record["optimumresulttable"][4])
     if len(digits := values.get("doubledummytricks", "")) == 20:
         yield _from_digits(digits)
     if "ability" in values:
@@ -85,16 +86,16 @@ def _from_digits(digits: str) -> bytes:
 
 def _from_rows(header: str, section: str) -> bytes:
     width, places = _columns(header)
-    found = bytearray([INVALID] * 20)
     if not places:
-        return bytes(found)
+        return _NOTHING
     seat_at, strain_at, tricks_at = places
     words = section.split()
     if len(words) == 20 * width:  # a file's tables share one order of rows: work it out once
         with suppress(KeyError):
             order = _row_order(*words[seat_at::width], *words[strain_at::width])
             return bytes(order([*map(_NUMBERS.__getitem__, words[tricks_at::width])]))
-    for _, row in table_rows(section, width):
+    found = bytearray(_NOTHING)
+    for _, row in table_rows(section.upper(), width):
         if len(row) != width or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
             continue
         if row[strain_at] not in STRAINS or row[tricks_at] not in _NUMBERS:

@@ -1,0 +1,174 @@
+"""Scoring models of the lead on boards whose hidden cards are known."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.board import Board
+from parlour.bridge.lead.distribution import HandDistribution
+from parlour.bridge.lead.exact import ImpossibleLeadError, rule_posterior
+from parlour.bridge.lead.holdings import BITS, Floats, Ints
+from parlour.bridge.lead.inference import posterior
+from parlour.bridge.lead.learned import AGAINST, LeadModel
+from parlour.bridge.lead.split import fingerprint
+from parlour.bridge.lead.view import View, hands_of
+from parlour.study.stats import Interval, mean_interval
+
+Predictor = Callable[[View], HandDistribution]
+
+BASELINE = "Vacant places"
+CLIP = 1e-6  # without it, one card that was certain and wrong makes the log loss infinite
+N_BINS = 10
+_N_RESAMPLES = 200
+_MIN_DEALS_IN_BIN = 10
+
+
+class CalibrationBin(NamedTuple):
+    """Cards given similar chances: their mean chance, the share that the leader held, how many."""
+
+    predicted: float
+    observed: Interval
+    cards: int
+
+
+@dataclass(frozen=True)
+class Score:
+    """One model's record. Losses are in nats for each hidden card, the lead left out.
+
+    Attributes
+    ----------
+    led_suit, other_suits
+        Mean log loss.
+    led_suit_gain, other_suits_gain
+        How much lower that is than vacant places' on the same cards.
+    calibration_error
+        In the led suit: the mean gap between chance and outcome, over ten bins of equal width.
+    certain_and_wrong
+        The share of boards on which the model was sure of a card in the led suit, and wrong.
+    impossible
+        The share of boards whose lead the model rules out. Vacant places answers for it there.
+    """
+
+    led_suit: Interval
+    led_suit_gain: Interval
+    other_suits: Interval
+    other_suits_gain: Interval
+    calibration_error: Interval
+    certain_and_wrong: Interval
+    impossible: Interval
+    calibration: tuple[CalibrationBin, ...]
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Self:
+        bins = (CalibrationBin(p, Interval(*seen), n) for p, seen, n in record["calibration"])
+        figures = {key: Interval(*value) for key, value in record.items() if key != "calibration"}
+        return cls(**figures, calibration=tuple(bins))
+
+
+def contenders(model: LeadModel, *, auctions: bool = True) -> dict[str, Predictor]:
+    """The paper's model and its successors, with all that was fitted taken from `model`."""
+    mixtures = [model.mixture(notrump=notrump) for notrump in (False, True)]
+    deviations = [model.deviations[against]["standard"] for against in AGAINST]
+    predictors: dict[str, Predictor] = {
+        "Standard rule": partial(posterior, model="standard"),
+        "Standard rule, with deviation": lambda view: posterior(
+            view, "standard", deviations[view.notrump]
+        ),
+        "Mixture of systems": lambda view: posterior(view, mixtures[view.notrump]),
+        "Learned, no auction": lambda view: model.posterior(replace(view, calls=())),
+    }
+    return predictors | ({"Learned, with auction": model.posterior} if auctions else {})
+
+
+def score_models(
+    predictors: Mapping[str, Predictor], boards: Sequence[Board], seed: int = 0
+) -> dict[str, Score]:
+    """Score vacant places and each predictor, with 95% intervals that treat a deal as one case."""
+    deals = np.unique([fingerprint(board.deal) for board in boards], return_inverse=True)[1]
+    views = [View.of(board) for board in boards]
+    hidden = BITS[np.array([view.hidden for view in views], np.int64).reshape(-1, 4)] == 1
+    for cards, view in zip(hidden, views, strict=True):
+        cards[view.lead.suit, view.lead.rank] = False
+    rows, suits, _ = np.nonzero(hidden)
+    led = suits == np.array([view.lead.suit for view in views])[rows]
+    if len(set(deals[rows[led]])) < 2:
+        raise ValueError("scoring needs the leads of at least 2 different deals")
+    leaders = [hands_of(b.deal)[view.seat.left] for b, view in zip(boards, views, strict=True)]
+    held = BITS[np.array(leaders)][hidden] == 1
+
+    def score(chances: Floats, impossible: NDArray[np.bool_]) -> Score:
+        losses, groups = _log_losses(chances, held), deals[rows]
+        gains = _log_losses(np.full(len(held), 12 / 25), held) - losses
+        wrong = np.bincount(rows[led], np.abs(chances - held)[led] > 1 - CLIP, len(boards)) > 0
+        return Score(
+            mean_interval(losses[led], groups[led]),
+            mean_interval(gains[led], groups[led]),
+            mean_interval(losses[~led], groups[~led]),
+            mean_interval(gains[~led], groups[~led]),
+            calibration_error(chances[led], held[led], groups[led], seed),
+            _share(wrong, deals),
+            _share(impossible, deals),
+            calibration_bins(chances[led], held[led], groups[led]),
+        )
+
+    scores = {BASELINE: score(np.full(len(held), 12 / 25), np.zeros(len(boards), dtype=bool))}
+    for name, predictor in predictors.items():
+        chances, impossible = map(np.array, zip(*(_ask(predictor, v) for v in views), strict=True))
+        scores[name] = score(chances[hidden], impossible)
+    return scores
+
+
+def calibration_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
+    """The expected calibration error, with a bootstrap standard error over deals."""
+    cells, size = deals * N_BINS + _bins(chances), (deals.max() + 1) * N_BINS
+    excess = np.bincount(cells, chances - held, size).reshape(-1, N_BINS)
+    cards = np.bincount(deals)
+    excess, cards = excess[cards > 0], cards[cards > 0]
+
+    def error(rows: Ints) -> float:
+        return float(np.abs(excess[rows].sum(axis=0)).sum() / cards[rows].sum())
+
+    rng, n = np.random.default_rng(seed), len(cards)
+    margin = 1.96 * float(np.std([error(rng.integers(n, size=n)) for _ in range(_N_RESAMPLES)]))
+    estimate = error(np.arange(n))
+    return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)
+
+
+def calibration_bins(
+    chances: Floats, held: NDArray[np.bool_], deals: Ints
+) -> tuple[CalibrationBin, ...]:
+    """The points of a calibration plot. A bin with too few deals for an interval is left out."""
+    members = (_bins(chances) == index for index in range(N_BINS))
+    return tuple(
+        CalibrationBin(
+            float(chances[rows].mean()), _share(held[rows], deals[rows]), int(rows.sum())
+        )
+        for rows in members
+        if len(np.unique(deals[rows])) >= _MIN_DEALS_IN_BIN
+    )
+
+
+def _ask(predictor: Predictor, view: View) -> tuple[Floats, bool]:
+    try:
+        return predictor(view).card_chances(), False
+    except ImpossibleLeadError:
+        return rule_posterior(view.hidden, view.lead, None, None, None).card_chances(), True
+
+
+def _log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:
+    losses: Floats = -np.log(np.clip(np.where(held, chances, 1 - chances), CLIP, 1 - CLIP))
+    return losses
+
+
+def _bins(chances: Floats) -> Ints:
+    # Rules give round chances such as 3/5. Rounding keeps them in one bin on every machine.
+    return np.minimum((chances * N_BINS).round(9).astype(np.int64), N_BINS - 1)
+
+
+def _share(outcomes: NDArray[np.bool_], deals: Ints) -> Interval:
+    estimate, low, high = mean_interval(outcomes, deals)
+    return Interval(estimate, max(low, 0.0), min(high, 1.0))

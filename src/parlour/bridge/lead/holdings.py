@@ -1,0 +1,74 @@
+"""Holdings in one suit, as text for people ("KJ64") and as 13-bit masks for arrays.
+
+Bit 0 is the deuce and bit 12 the ace. The tables here are indexed by mask.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.cards import RANKS, SUITS
+
+WHOLE_SUIT = (1 << 13) - 1
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Hand = tuple[int, ...]  # a mask for each suit, ♠ ♥ ♦ ♣
+
+BITS: Ints = (np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(13)) & 1
+LENGTH: Ints = BITS.sum(axis=1)
+POINTS: Ints = BITS[:, 9:] @ np.array([1, 2, 3, 4])
+
+
+@cache
+def holding_text(mask: int) -> str:
+    """Write a holding from the top down; a void is the empty string."""
+    return "".join(RANKS[rank] for rank in range(12, -1, -1) if mask >> rank & 1)
+
+
+def holding_mask(text: str) -> int:
+    """Read a holding such as ``"KJ64"`` or ``"a 10 3"``."""
+    ranks = "".join(text.upper().replace("10", "T").split())
+    if not set(ranks) <= set(RANKS) or len(set(ranks)) < len(ranks):
+        raise ValueError(f"{text!r} is not a holding: write each rank once, from {RANKS[::-1]}")
+    return sum(1 << RANKS.index(rank) for rank in ranks)
+
+
+def parse_hand(name: str, text: str) -> Hand:
+    """Read cards written as in PBN, ``"AK2.QJ3..T98"``. `name` is for the error message."""
+    holdings = text.split(".") if isinstance(text, str) else []
+    if len(holdings) != 4:
+        raise ValueError(f"{name} must be four holdings ♠.♥.♦.♣, as in AK2.QJ3..T98, not {text!r}")
+    try:
+        return tuple(holding_mask(holding.strip(" -")) for holding in holdings)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def card_names(suit: int, mask: int) -> list[str]:
+    """Name a holding's cards from the top down, as ``["HK", "H4"]``."""
+    return [SUITS[suit] + rank for rank in holding_text(mask)]
+
+
+def hand_size(hand: Hand) -> int:
+    return sum(mask.bit_count() for mask in hand)
+
+
+def hand_points(hand: Hand) -> int:
+    return sum(int(POINTS[mask]) for mask in hand)
+
+
+@cache
+def subsets(mask: int) -> Ints:
+    """List every holding that can be made from these cards, the void first."""
+    masks = np.zeros(1, dtype=np.int64)
+    for rank in np.flatnonzero(BITS[mask]):
+        masks = np.concatenate([masks, masks | 1 << rank])
+    masks.flags.writeable = False
+    return masks
+
+
+def subsets_with(mask: int, rank: int) -> Ints:
+    """List the holdings that can be made from these cards and that include `rank`."""
+    return subsets(mask & ~(1 << rank)) | 1 << rank

@@ -1,0 +1,224 @@
+"""`infer_lead`, and its result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from parlour.bridge.board import Board, Contract
+from parlour.bridge.cards import SUITS, Card
+from parlour.bridge.deals import Deals
+from parlour.bridge.lead.distribution import HandDistribution
+from parlour.bridge.lead.exact import named_chances, prior, rule_posterior
+from parlour.bridge.lead.holdings import BITS, holding_text
+from parlour.bridge.lead.learned import LeadModel, shipped_model
+from parlour.bridge.lead.rules import Mixture, Rule
+from parlour.bridge.lead.shown import Shown, constrain
+from parlour.bridge.lead.systems import SYSTEMS, leading_system
+from parlour.bridge.lead.view import View
+from parlour.bridge.solver import solve_contract
+from parlour.study.errors import require_int
+from parlour.study.stats import Interval, proportion_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+MODELS = ("learned", "mixture", "vacant_places", *SYSTEMS)
+
+
+class MakingChances(NamedTuple):
+    """The chance that the contract makes double dummy, with 95% intervals for sampling error."""
+
+    before: Interval
+    after: Interval
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LeadInference:
+    """What declarer can believe after the lead. Jupyter shows it as a picture and tables."""
+
+    _view: View
+    _hands: HandDistribution
+    _shown: tuple[Shown | None, Shown | None]
+    _model: str
+
+    @cached_property
+    def cards(self) -> dict[str, float]:
+        """For each of the 25 hidden cards, as ``"SK"``, the chance that the leader holds it."""
+        return named_chances(self._hands, self._view.lead, (0, 1, 2, 3))
+
+    @cached_property
+    def holdings(self) -> dict[str, float]:
+        """The chance of each possible holding in the led suit, as ``"KJ64"``, likeliest first."""
+        suit = self._view.lead.suit
+        masks, chances = self._hands.holdings[suit].tolist(), self._hands.holding_chances(suit)
+        order = np.argsort(-chances.round(12), kind="stable")  # rounding keeps ties in order
+        return {holding_text(masks[i]): float(chances[i]) for i in order if chances[i] > 0}
+
+    @property
+    def lengths(self) -> pd.DataFrame:
+        """The chance that the leader has 0 to 13 cards (columns) in each suit (rows)."""
+        import pandas as pd
+
+        index, columns = pd.Index(list(SUITS), name="suit"), pd.RangeIndex(14, name="length")
+        return pd.DataFrame(self._hands.length_chances(), index, columns)
+
+    def sample(self, n: int, seed: int = 0) -> Deals:
+        """Draw `n` independent full deals, with declarer in the board's seat, or else South."""
+        return self._deal(self._hands, n, seed)
+
+    def making_chances(self, n: int = 200, seed: int = 0, n_jobs: int = 1) -> MakingChances:
+        """Estimate the chance that the contract makes, by solving `n` sampled deals each way.
+
+        `before` deals the hidden cards at random, within any `Shown` limits, and the defence
+        finds its best lead. `after` deals them by this inference and starts with the real lead.
+        """
+        require_int("n", n, 1)
+        view = self._view
+
+        def chance(hands: HandDistribution, lead: Card | None) -> Interval:
+            deals = self._deal(hands, n, seed)
+            tricks = solve_contract(deals, view.contract.strain, view.seat, lead, n_jobs)
+            return proportion_interval(int((tricks >= view.contract.level + 6).sum()), n)
+
+        before = prior(view.hidden, *self._shown)
+        return MakingChances(chance(before, None), chance(self._hands, view.lead))
+
+    def figure(self) -> Figure:
+        """Draw the card chances, the suit lengths and the likeliest holdings."""
+        from parlour.bridge.lead.drawing import inference_figure
+
+        return inference_figure(self, self._view.lead, self._title)
+
+    def _deal(self, hands: HandDistribution, n: int, seed: int) -> Deals:
+        view, rng = self._view, np.random.default_rng(require_int("seed", seed))
+        leader = BITS[hands.sample(require_int("n", n), rng)].reshape(n, 52)
+        owners = np.where(leader, view.seat.left, view.seat.right)
+        for seat, hand in ((view.seat, view.declarer), (view.seat.partner, view.dummy)):
+            owners[:, BITS[list(hand)].ravel() == 1] = seat
+        return Deals(owners)
+
+    @property
+    def _title(self) -> str:
+        lead = self._view.lead
+        return f"{lead.suit.symbol}{str(lead)[1]} led against {self._view.contract}: {self._model}"
+
+    def __repr__(self) -> str:
+        likeliest = ", ".join(f"{text} {p:.0%}" for text, p in list(self.holdings.items())[:3])
+        return f"<{self._title}; likeliest holdings {likeliest}>"
+
+    def _repr_html_(self) -> str:
+        from parlour.bridge.lead.drawing import inference_html
+
+        return inference_html(self, self._view.lead, self._title)
+
+
+def infer_lead(
+    board: Board | None = None,
+    model: str | Rule | LeadModel = "learned",
+    *,
+    declarer: str | None = None,
+    dummy: str | None = None,
+    contract: str | Contract | None = None,
+    lead: str | Card | None = None,
+    auction: str | Sequence[str] = (),
+    deviation: float = 0.0,
+    leader: Shown | None = None,
+    partner: Shown | None = None,
+) -> LeadInference:
+    """Work out where the hidden cards lie, from what declarer sees after the opening lead.
+
+    Parameters
+    ----------
+    board
+        A board with a contract, a declarer and a lead. Its defenders' cards are not looked at.
+    model
+        ``"learned"``, fitted on championship leads; ``"mixture"``, the systems in the shares
+        that champions play them; ``"vacant_places"``, which ignores the choice of card; the name
+        of a system, such as ``"standard"``; a rule of your own; or a refitted `LeadModel`.
+    declarer, dummy, contract, lead, auction
+        In place of a board: two hands as ``"♠.♥.♦.♣"``, a contract such as ``"3NT"``, a card
+        such as ``"H4"`` and, if known, the calls from the dealer on. Only a learned model
+        reads the auction.
+    deviation
+        With a system or a rule: the chance that the leader leads any card of the suit instead.
+    leader, partner
+        Hard limits on the leader's hand and the other defender's. They apply to every model.
+
+    Raises
+    ------
+    ValueError
+        If declarer or dummy holds the lead, or the limits contradict each other.
+    ImpossibleLeadError
+        If the rule never makes this lead.
+
+    Examples
+    --------
+    >>> result = infer_lead(
+    ...     declarer="AK5.A3.KQ82.J543", dummy="Q72.QT975.A4.K82", contract="3NT", lead="H4",
+    ...     model="fourth_highest",
+    ... )
+    >>> round(result.cards["HK"], 3)
+    0.6
+    """
+    parts = {"declarer": declarer, "dummy": dummy, "contract": contract, "lead": lead}
+    if board is not None:
+        if not isinstance(board, Board):
+            raise TypeError(f"board must be a Board, not {type(board).__name__}")
+        if auction or any(part is not None for part in parts.values()):
+            raise TypeError("give a board, or declarer, dummy, contract and lead, but not both")
+        view = View.of(board)
+    elif declarer is None or dummy is None or contract is None or lead is None:
+        missing = ", ".join(name for name, part in parts.items() if part is None)
+        raise TypeError(f"without a board, infer_lead needs {missing}")
+    else:
+        view = View.parse(declarer, dummy, contract, lead, auction)
+    hands = posterior(view, model, deviation, leader, partner)
+    return LeadInference(view, hands, (leader, partner), _describe(view, model, deviation))
+
+
+def posterior(
+    view: View,
+    model: str | Rule | LeadModel,
+    deviation: float = 0.0,
+    leader: Shown | None = None,
+    partner: Shown | None = None,
+) -> HandDistribution:
+    """The leader's hand under any of `infer_lead`'s models."""
+    if not (isinstance(model, LeadModel) or callable(model) or model in MODELS):
+        raise ValueError(f"unknown model {model!r}; give a rule or one of {', '.join(MODELS)}")
+    if deviation and not (callable(model) or model in SYSTEMS):
+        raise ValueError("deviation applies only to a leading system or a rule of your own")
+    model = shipped_model() if model == "learned" else model
+    if isinstance(model, LeadModel):
+        hands = constrain(model.posterior(view), leader, partner)
+        if not hands.possible:  # the network rules nothing out, so this raises and says why
+            rule_posterior(view.hidden, view.lead, None, leader, partner)
+        return hands
+    if isinstance(model, str):
+        rule = _named_rule(model, view.notrump, deviation)
+    else:
+        rule = Mixture([model], deviation=deviation) if deviation else model
+    return rule_posterior(view.hidden, view.lead, rule, leader, partner)
+
+
+@lru_cache(maxsize=32)  # a mixture remembers its answers, so it pays to keep it
+def _named_rule(name: str, notrump: bool, deviation: float) -> Rule | None:
+    if name == "vacant_places":
+        return None
+    if name == "mixture":
+        return shipped_model().mixture(notrump=notrump)
+    return Mixture([leading_system(name, notrump=notrump)], deviation=deviation)
+
+
+def _describe(view: View, model: str | Rule | LeadModel, deviation: float) -> str:
+    if model == "learned" or isinstance(model, LeadModel):
+        return f"learned model, {'with' if view.calls else 'without'} the auction"
+    name = model if isinstance(model, str) else getattr(model, "__name__", "")
+    name = name.replace("_", " ") if name.isidentifier() else "your rule"
+    return f"{name}, {deviation:.0%} deviation" if deviation else name

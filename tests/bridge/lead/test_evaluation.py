@@ -1,0 +1,83 @@
+from functools import partial
+from math import log
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+
+from parlour.bridge import Card, random_deals
+from parlour.bridge.lead import ImpossibleLeadError, infer_lead
+from parlour.bridge.lead.drawing import calibration_figure, log_loss_figure
+from parlour.bridge.lead.evaluation import calibration_error, score_models
+from parlour.bridge.lead.inference import posterior
+from parlour.bridge.lead.simulation import simulate_leads
+
+PREDICTORS = {
+    "true": partial(posterior, model="standard", deviation=0.2),
+    "rigid": partial(posterior, model="standard"),
+}
+
+
+@pytest.fixture(scope="module")
+def boards():
+    return simulate_leads(random_deals(300), "standard", deviation=0.2)
+
+
+@pytest.fixture(scope="module")
+def scores(boards):
+    return score_models(PREDICTORS, boards)
+
+
+def test_log_losses_match_scikit_learn(boards, scores):
+    led, others = [], []
+    for board in boards:
+        for name, chance in infer_lead(board, "standard", deviation=0.2).cards.items():
+            card = Card.parse(name)
+            held = board.deal.owner(card) == board.declarer.left
+            (led if card.suit == board.lead.suit else others).append((held, chance))
+    assert scores["true"].led_suit.estimate == pytest.approx(log_loss(*zip(*led, strict=True)))
+    assert scores["true"].other_suits.estimate == pytest.approx(
+        log_loss(*zip(*others, strict=True))
+    )
+
+
+def test_the_true_model_wins_and_a_rigid_one_is_caught(scores):
+    assert scores["Vacant places"].led_suit.estimate == pytest.approx(log(2), abs=0.02)
+    assert scores["true"].led_suit_gain.low > 0
+    assert scores["true"].certain_and_wrong.estimate == 0
+    assert scores["rigid"].certain_and_wrong.low > 0
+    assert scores["rigid"].led_suit_gain.estimate < 0
+
+
+def test_replaying_a_deal_at_more_tables_does_not_narrow_the_interval(boards):
+    once, thrice = (score_models({}, boards * n)["Vacant places"].led_suit for n in (1, 3))
+    assert thrice == pytest.approx(once)
+
+
+def test_an_impossible_lead_is_counted_and_scored_as_vacant_places(boards):
+    def refuse(view):
+        raise ImpossibleLeadError
+
+    score = score_models({"never": refuse}, boards[:5])["never"]
+    assert score.impossible.estimate == 1
+    assert score.led_suit_gain.estimate == pytest.approx(0)
+
+
+def test_calibration_error_by_hand():
+    chances = np.array([0.25] * 4 + [0.9] * 4)
+    held = np.array([1, 0, 0, 0, 1, 1, 0, 0], dtype=bool)
+    assert calibration_error(chances, held, np.arange(8), 0).estimate == pytest.approx(0.2)
+
+
+def test_one_deal_is_too_few(boards):
+    with pytest.raises(ValueError, match="at least 2 different deals"):
+        score_models({}, boards[:1] * 3)
+    with pytest.raises(ValueError, match="at least 2 different deals"):
+        score_models({}, [])
+
+
+def test_figures_cover_every_model_of_every_run(scores):
+    runs = {"all": scores, "fewer": {"Vacant places": scores["Vacant places"]}}
+    assert [axes.get_title() for axes in calibration_figure(runs).axes] == list(scores)
+    labels = log_loss_figure(runs).axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == list(scores)

@@ -20,6 +20,7 @@ from parlour.bridge.review.verdicts import (
     annotated_pbn,
     conditions,
     double_dummy_table,
+    points_table,
     review_table,
     with_tables,
 )
@@ -66,6 +67,7 @@ def test_contracts_are_judged_by_the_table_and_par():
     assert set(table["NS par score"]) == {450}
     assert table.loc[0, ["N points", "E points", "S points", "W points"]].tolist() == [14, 7, 4, 15]
     assert double_dummy_table([RECORD]).loc[0, ["E H", "W H", "N NT"]].tolist() == [2, 1, 7]
+    assert points_table([RECORD]).loc[0, ["N Work", "W Bamberger"]].tolist() == [14, 23]
 
 
 def test_only_deals_without_a_table_are_solved():

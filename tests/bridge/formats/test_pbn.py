@@ -141,6 +141,12 @@ def test_a_second_table_shares_the_deal_but_not_the_play(read):
     )
 
 
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_second_table_does_not_take_the_next_deal(read, gap):
+    boards = read(gap.join([GAME, '[Declarer "N"]\n[Contract "6N"]\n', RECORD]))
+    assert [board.deal for board in boards] == [BOARD.deal, BOARD.deal, RECORD_BOARD.deal]
+
+
 def test_a_bad_deal_is_not_replaced_by_an_earlier_one(salvage):
     second_table = '[Declarer "N"]\n[Contract "2S"]\n'
     boards, problems = salvage("\n".join([RECORD, changed("J6.", "J."), second_table]))
@@ -258,7 +264,7 @@ ROW = "{seat} {strain} {tricks}\n"
     [
         '[DoubleDummyTricks "7bb947bb946223952139"]',
         '[Ability "N:7BB94 E:62239 S:7BB94 W:52139"]',
-        '[DDResults "7787BBBBBBCBA9A94444"]',
+        '[DDResults "8777BBBBCBBBA9A94444"]',
         HEADER + rows(ROW),
         HEADER + rows(ROW, seats="WSEN") + "Generated 12 hands",
         HEADER + rows("{seat} {strain} {tricks} "),

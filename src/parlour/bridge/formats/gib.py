@@ -125,10 +125,10 @@ def _read_block(text: str, first_line: int, report: Report) -> _Block:
     return block if good.all() else block.only(good)
 
 
-def tricks_from_digits(digits: str) -> Int8Array:
-    """The table of declarers' tricks that twenty valid digits stand for."""
+def tricks_from_digits(digits: str, leaders: tuple[Seat, ...]) -> Int8Array:
+    """The table of declarers' tricks in twenty valid digits with that order of leaders."""
     values = np.frombuffer(digits.encode().translate(DIGIT_VALUES), np.uint8)
-    return _declarer_tricks(values, _TEXT_LEADERS)
+    return _declarer_tricks(values, leaders)
 
 
 def gib_text(deals: Deals) -> bytes:

@@ -25,6 +25,7 @@ from parlour.bridge.formats.pbn_sections import (
     table_rows,
 )
 from parlour.bridge.formats.pbn_syntax import (
+    OF_THE_DEAL,
     PLAYED,
     UNCLOSED,
     LineCounter,
@@ -41,7 +42,6 @@ Values = dict[str, str]
 Calls = tuple[str, ...]
 
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
-_OF_THE_DEAL = ("deal", "dealer", "vulnerable", "board", "event")
 _ESCAPE = re.compile(r'\\(["\\])')
 _SIDE_RESULT = re.compile(r"(NS|EW) *([0-9]{1,2})\b")
 _VULNERABILITIES = {
@@ -105,7 +105,7 @@ class _Reader:
         if "deal" in values:
             self.dealt = values
         elif self._is_another_table(record, values):
-            shared = (name for name in _OF_THE_DEAL if name in self.dealt)
+            shared = (name for name in OF_THE_DEAL if name in self.dealt)
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
         self.latest |= values
         return values

@@ -1,7 +1,7 @@
 """PBN text cut into records of tags. Every pattern here takes time linear in the text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 # A match's groups: the tag's name, its value if quoted, its value if not, and the text after it.
 Tag = re.Match[str]
@@ -9,10 +9,11 @@ Record = dict[str, Tag]
 
 UNCLOSED = "_unclosed"  # the tag that marks where a comment should have ended
 PLAYED = frozenset({"contract", "auction", "play", "scoretable"})
+OF_THE_DEAL = frozenset({"event", "board", "dealer", "vulnerable", "deal"})
 
 _MAKES_A_BOARD = PLAYED | {"deal"}
 _WANTED = _MAKES_A_BOARD | {
-    *("event", "board", "dealer", "vulnerable", "declarer", "result", UNCLOSED),
+    *(*OF_THE_DEAL, "declarer", "result", UNCLOSED),
     *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
 }
 
@@ -56,7 +57,7 @@ class LineCounter:
 
 def without_comments(text: str) -> str:
     """The text with its comments and blank lines emptied. Every line keeps its number."""
-    if "\n " in text or "\n\t" in text:
+    if "\t" in text or "\n " in text:
         text = _SPACES_ONLY.sub("\n", text)
     last = max(map(text.rfind, "{;%"))
     parts, position = [], 0
@@ -76,11 +77,11 @@ def without_comments(text: str) -> str:
 def records(text: str) -> Iterator[Record]:
     """Each record's tags by lower-case name, from text without comments.
 
-    A blank line ends a record only if a tag then repeats, so stray blank lines do no harm.
+    A blank line ends a record only if what follows can't belong to it, so stray ones do no harm.
     """
     record: Record = {}
     for paragraph in _paragraphs(text):
-        if record and record.keys().isdisjoint(paragraph):
+        if record and _continues(record, paragraph):
             record |= paragraph
         else:
             if record:
@@ -88,6 +89,14 @@ def records(text: str) -> Iterator[Record]:
             record = paragraph
     if record:
         yield record
+
+
+def _continues(record: Record, names: Collection[str]) -> bool:
+    """Whether tags may join a record: none repeats, nor starts a deal after a second table."""
+    if not record.keys().isdisjoint(names):
+        return False
+    is_second_table = OF_THE_DEAL.isdisjoint(record) and not PLAYED.isdisjoint(record)
+    return not is_second_table or OF_THE_DEAL.isdisjoint(names)
 
 
 def _paragraphs(text: str) -> Iterator[Record]:
@@ -111,7 +120,7 @@ def _split_at_repeats(tags: list[tuple[str, Tag]]) -> Iterator[Record]:
     several = len(set(telling)) < len(telling)
     record: Record = {}
     for name, tag in tags:
-        if several and name in record and not _MAKES_A_BOARD.isdisjoint(record):
+        if several and not _MAKES_A_BOARD.isdisjoint(record) and not _continues(record, [name]):
             yield record
             record = {}
         record.setdefault(name, tag)

@@ -67,7 +67,8 @@ def _sources(record: Record, values: Mapping[str, str]) -> Iterator[bytes]:
         by_seat = dict(re.findall(r"([NESW]):(\w{5})", values["ability"].upper()))
         yield _from_digits("".join(by_seat.get(seat.name, "?????") for seat in DECLARER_ORDER))
     if "ddresults" in values and re.fullmatch(r"[0-9A-Da-d]{20}", values["ddresults"]):
-        yield tricks_from_digits(values["ddresults"]).tobytes()
+        # Jack's tag is GIB's digits, but with the leaders from North.
+        yield tricks_from_digits(values["ddresults"], tuple(Seat)).tobytes()
 
 
 def _agreed(place: int, one: int, other: int) -> int:

@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"\s*(?:https?://|www\.)", re.IGNORECASE)
 _BRIDGE_SUFFIXES = {".pbn", ".lin", ".gib"}
 
 
-class _NoDealsError(DataError):
+class NoDealsError(DataError):
     """The file is of some other kind."""
 
 
@@ -97,7 +97,7 @@ def _read_folder(folder: Path, strict: bool, problems: list[str]) -> list[tuple[
             found.append((str(path), _read_file(path, Report(str(path), strict, problems))))
         except (DataError, OSError) as error:
             named_as_boards = not _BRIDGE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
-            if isinstance(error, _NoDealsError) and not named_as_boards:
+            if isinstance(error, NoDealsError) and not named_as_boards:
                 continue  # a read-me or the like
             if strict:
                 raise
@@ -121,7 +121,7 @@ def _read_file(path: Path, report: Report) -> _Contents:
     elif is_gib_text(text):
         contents = read_gib_text(text, report)
     if not _count(contents) and len(report.problems) == problems_before:
-        raise _NoDealsError(f"{path}: no deal found; the file seems to be {describe(data)}")
+        raise NoDealsError(f"{path}: no deal found; the file seems to be {describe(data)}")
     return contents
 
 

@@ -55,4 +55,4 @@ def _by_side(points: NDArray[np.float64]) -> NDArray[np.float64]:
 def _side_tricks(deals: Deals, target: str) -> NDArray[np.float64]:
     """The most that each side takes, with its better declarer."""
     by_seat = deals.solved_tricks[:, TARGETS[target]].max(axis=1).astype(np.float64)
-    return np.maximum(by_seat[:, :2], by_seat[:, 2:])
+    return np.asarray(np.maximum(by_seat[:, :2], by_seat[:, 2:]))

@@ -41,7 +41,7 @@ def margins_figure(margins: "pd.Series[int]") -> Figure:
     ):
         if len(part):
             axes.bar(part.index, part.to_numpy(), color=colour, label=label)
-    reach = max(3, *abs(counts.index))
+    reach = max(3, *map(abs, counts.index))
     axes.set(
         title="The contracts reached, against best play by everyone",
         xlabel="Double dummy tricks minus tricks needed",
@@ -71,11 +71,13 @@ def counts_figure(rankings: Mapping[str, pd.DataFrame]) -> Figure:
 
 def _caption(row: Mapping[Any, Any]) -> str:
     points = ", ".join(f"{seat} {row[f'{seat} points']}" for seat in "NESW")
-    lines = [f"Points: {points}.", f"Par: {row['par']}, for {row['NS par score']:+} to NS."]
+    lines = [f"Points: {points}.", f"Par: {row['par']}. NS score {row['NS par score']}."]
     if pd.notna(margin := row["margin"]):
         spare = f"makes with {margin} to spare" if margin else "makes exactly"
+        gap = row["NS IMPs over par"]
+        against_par = f"{abs(gap)} IMP{'s' * (abs(gap) > 1)} {'above' if gap > 0 else 'below'}"
         lines.append(
-            f"With best play {row['contract']} {f'goes {-margin} down' if margin < 0 else spare}, "
-            f"for {row['NS score']:+} to NS: {row['NS IMPs over par']:+} IMPs against par."
+            f"With best play {row['contract']} {f'goes {-margin} down' if margin < 0 else spare}. "
+            f"NS score {row['NS score']}, {against_par if gap else 'level with'} par."
         )
     return "<br>".join(map(escape, lines))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from parlour.bridge.board import Board, Table
@@ -12,7 +13,7 @@ from parlour.bridge.dataset import solve_cached
 from parlour.bridge.deals import as_deals
 from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.formats.writing import pbn_text
-from parlour.bridge.points import WORK
+from parlour.bridge.points import POINT_COUNTS, WORK
 from parlour.bridge.review.scoring import imps, score
 from parlour.bridge.solver import Par, par
 
@@ -57,11 +58,17 @@ def review_table(boards: Sequence[Board]) -> pd.DataFrame:
 
 def double_dummy_table(boards: Sequence[Board]) -> pd.DataFrame:
     """One row for each solved board: its deal and the tricks of each declarer in each strain."""
-    return pd.DataFrame(
-        {"board": board.number, "deal": str(board.deal)}
-        | {f"{seat} {strain}": table_of(board)[strain][seat] for seat in Seat for strain in Strain}
-        for board in boards
-    )
+    tricks = np.array([table_of(board) for board in boards])
+    columns = {f"{seat} {strain}": tricks[:, strain, seat] for seat in Seat for strain in Strain}
+    return _by_board(boards, columns)
+
+
+def points_table(boards: Sequence[Board]) -> pd.DataFrame:
+    """One row for each board: its deal and each hand's value by every count."""
+    deals = as_deals(board.deal for board in boards)
+    points = {name: count(deals) for name, count in POINT_COUNTS.items()}
+    columns = {f"{seat} {name}": points[name][:, seat] for name in points for seat in Seat}
+    return _by_board(boards, columns)
 
 
 def annotated_pbn(boards: Sequence[Board]) -> str:
@@ -71,6 +78,13 @@ def annotated_pbn(boards: Sequence[Board]) -> str:
         for best in map(_par, boards)
     )
     return pbn_text(boards, tags)
+
+
+def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
+    numbers = pd.array([board.number for board in boards], dtype="Int64")
+    return pd.DataFrame(
+        {"board": numbers, "deal": [str(board.deal) for board in boards], **columns}
+    )
 
 
 def _row(board: Board, points: list[int]) -> dict[str, Any]:

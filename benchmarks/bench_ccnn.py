@@ -92,7 +92,7 @@ def main():
     detail = f"worst of 10 seeds, {worst:.3f} tricks against {linear:.3f}"
     report("default cascade test RMSE", worst / linear, "× linear", at_most=1.01, detail=detail)
 
-    # Both sizes are large enough for the solver's least number of steps not to flatter the ratio.
+    # Below 25,000 rows the number of steps is fixed, which would flatter the ratio.
     inputs = owner(random_deals(300_000))
     target = np.abs(inputs[:, :13].sum(axis=1)) + inputs[:, 25] * inputs[:, 38]
     small = cpu_seconds(lambda: ours.fit(inputs[:30_000], target[:30_000]))

@@ -6,14 +6,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from parlour.ccnn import CascadeCorrelationClassifier as Classifier
 from parlour.ccnn import CascadeCorrelationRegressor as Regressor
-
-
-def two_spirals():
-    """Lang and Witbrock's 194 points."""
-    step = np.arange(97)
-    angle, radius = step * np.pi / 16, 6.5 * (104 - step) / 104
-    spiral = np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
-    return np.vstack([spiral, -spiral]), np.repeat([1, 0], 97)
+from parlour.ccnn.puzzles import two_spirals
 
 
 @parametrize_with_checks([Regressor(max_hidden=3), Classifier(max_hidden=3)])

@@ -33,7 +33,7 @@ def covariances_and_slope(
     Taking the signs from the step before, as Fahlman does, saves a second pass over the rows.
     """
     weights, directions = pool.astype(np.float32), signs.astype(np.float32)
-    total, slope = np.zeros_like(signs), np.zeros_like(pool)
+    total, slope = np.zeros(signs.shape), np.zeros(pool.shape)
     for features, errors in blocks:
         values = np.tanh(weights @ features)
         total += values @ errors.T

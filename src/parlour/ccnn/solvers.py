@@ -1,5 +1,6 @@
 """The three ways to train a cascade. All maximise S, freeze the unit and retrain the outputs."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
@@ -36,7 +37,8 @@ class Fast:
 
     def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
         whitener = design.whitener(0.03)
-        epochs = max(4, -(-100 // len(blocks)))
+        # Four epochs, but enough for 100 steps on a small set, and fewer once 400 steps are taken.
+        epochs = math.ceil(min(max(4 * len(blocks), 100), 400) / len(blocks))
         steps = epochs * len(blocks)
         rule, pool = Adam(1 / np.sqrt(design.width)), start.copy()
         recent = covariances(pool @ whitener, blocks[:1])

@@ -1,0 +1,78 @@
+"""The 20 results of each deal as 20 rows, each turned to look the same to a model."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.dataset import load_solved_deals
+from parlour.bridge.deals import Deals
+from parlour.study.errors import require_int
+from parlour.study.paths import StrPath
+
+Kind = Literal["suits", "no-trump"]
+KINDS: tuple[Kind, ...] = ("suits", "no-trump")
+DECLARING_SIDE = [Seat.N, Seat.S]
+_FEWEST_DEALS = 10  # on either side of a split
+
+
+@dataclass(frozen=True)
+class Contracts:
+    """Deals turned so that South declares, West leads and the trumps, if any, are spades.
+
+    Attributes
+    ----------
+    hands : Deals
+        One turned deal a row.
+    tricks : (rows,) int8
+        What North-South take.
+    deal : (rows,) int
+        The deal that each row came from. The rows of a deal are next to each other.
+    strain : Strain
+        Spades or no-trump.
+    """
+
+    hands: Deals
+    tricks: NDArray[np.int8]
+    deal: NDArray[np.intp]
+    strain: Strain
+
+    def __len__(self) -> int:
+        return len(self.tricks)
+
+    def __getitem__(self, rows: NDArray[np.bool_]) -> "Contracts":
+        return Contracts(self.hands[rows], self.tricks[rows], self.deal[rows], self.strain)
+
+    @property
+    def spades(self) -> NDArray[np.intp]:
+        """How many spades North-South hold: their trumps, in a suit contract."""
+        return np.asarray(np.isin(self.hands.owners[:, :13], DECLARING_SIDE).sum(axis=1))
+
+
+def contracts(deals: Deals, kind: Kind) -> Contracts:
+    """The 16 suit results, or the 4 no-trump results, of each deal, by strain and then declarer."""
+    if kind not in KINDS:
+        raise ValueError(f"kind must be 'suits' or 'no-trump', not {kind!r}")
+    strains = list(Strain)[:4] if kind == "suits" else [Strain.NT]
+    turned = [
+        (np.roll(deals.owners, -13 * strain, axis=1) - np.int8(declarer - Seat.S)) % 4
+        for strain in strains
+        for declarer in Seat
+    ]
+    return Contracts(
+        hands=Deals(np.stack(turned, axis=1).reshape(-1, 52)),
+        tricks=deals.solved_tricks[:, strains].ravel(),
+        deal=np.repeat(np.arange(len(deals)), len(turned)),
+        strain=strains[0],
+    )
+
+
+def load_split(path: StrPath | None, n_train: int, n_test: int, n_jobs: int) -> tuple[Deals, Deals]:
+    """The first `n_train` distinct deals for training, and the next `n_test` for testing."""
+    n = require_int("n_train", n_train, _FEWEST_DEALS) + require_int(
+        "n_test", n_test, _FEWEST_DEALS
+    )
+    deals = load_solved_deals(path, n, n_jobs)
+    return deals[:n_train], deals[n_train:]

@@ -1,0 +1,9 @@
+import pytest
+
+from parlour.bridge.counting.contracts import load_split
+
+
+@pytest.fixture(scope="session")
+def split():
+    """Training and test deals, all from among the paper's 5,000 training deals."""
+    return load_split(None, 1500, 1000, n_jobs=1)

@@ -1,0 +1,31 @@
+import numpy as np
+
+from parlour.bridge import Deals
+from parlour.bridge.counting.contracts import KINDS
+from parlour.bridge.counting.models import Entry, baselines, score_table, train_all
+from parlour.ccnn import CascadeCorrelationRegressor
+
+
+def test_every_model_learns(split):
+    entries = baselines() | {"CCNN": Entry(CascadeCorrelationRegressor(3), ("Work", "lengths"))}
+    for name in ("MLP 52-25-1", "Gradient boosting"):
+        entries[name].model.set_params(max_iter=25)
+    results = train_all(entries, split[0][:300], split[1][:100], range(1), n_jobs=1)
+    errors = score_table(results)["RMSE"]
+    for kind in KINDS:
+        assert (errors[kind].drop("Mean") < 0.9 * errors[kind, "Mean"]).all()
+
+
+def test_test_results_never_reach_the_weights_and_seeds_do(split):
+    entries = {
+        str(stop): Entry(CascadeCorrelationRegressor(2, early_stopping=stop))
+        for stop in (True, False)
+    }
+    train, test = split[0][:60], split[1][:20]
+    honest, scrambled = (
+        train_all(entries, train, deals, range(2), n_jobs=1)
+        for deals in (test, Deals(test.owners, 13 - test.tricks))
+    )
+    for key, result in honest.items():
+        assert (result.predicted == scrambled[key].predicted).all()
+        assert not np.allclose(*result.predicted)

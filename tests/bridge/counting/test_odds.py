@@ -1,0 +1,23 @@
+import pytest
+
+from parlour.bridge import random_deals
+from parlour.bridge.counting.odds import fit_chances, odds_table, pattern_chances, point_chances
+from parlour.bridge.points import WORK
+
+
+def test_chances_match_the_published_tables():
+    patterns, points, fits = pattern_chances(), point_chances(), fit_chances()
+    assert len(patterns) == 39
+    assert patterns[4, 4, 3, 2] == pytest.approx(0.2155, abs=5e-5)
+    assert patterns[4, 3, 3, 3] == pytest.approx(0.1054, abs=5e-5)
+    assert points[10] == pytest.approx(0.09405, abs=5e-6)
+    assert max(points) == 37
+    assert fits[8] == pytest.approx(0.45745, abs=5e-5)
+    assert [sum(table.values()) for table in (patterns, points, fits)] == pytest.approx([1, 1, 1])
+
+
+def test_fair_deals_pass_and_hands_picked_for_strength_fail():
+    deals = random_deals(2000, seed=4)
+    fair, picked = odds_table(deals), odds_table(deals[WORK(deals)[:, 0] >= 5])
+    assert fair["seen"].groupby("statistic").sum().tolist() == pytest.approx([1, 1, 1])
+    assert picked["p"].min() < 0.001 / len(picked) < fair["p"].min()

@@ -56,7 +56,8 @@ train: $(READY) ## Retrain the trick predictor on the shipped deals
 	@$(PARLOUR) train --out data/predictor.npz $(ARGS)
 
 train-leads: $(READY) ## Refit the lead model on the boards in ARCHIVE
-	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" $(ARGS)
+	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" \
+		--out data/lead_model.npz $(ARGS)
 
 train-champion: $(READY) ## Retrain the Congkak champion's evaluation by self-play
 	@$(PARLOUR) train-champion $(ARGS)

@@ -65,15 +65,7 @@ def _parser() -> argparse.ArgumentParser:
     batch.add_argument("--force", action="store_true", help="rerun even what has not changed")
     tuning = argparse.ArgumentParser(add_help=False)
     tuning.add_argument("--profile", default="paper", help="quick or paper (default)")
-    tuning.add_argument(
-        "--set",
-        type=_assignment,
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="NAME=VALUE",
-        help="set a parameter",
-    )
+    _add_settings(tuning, "set a notebook parameter")
 
     command("run", commands.run, some, tuning, batch)
     command("list", commands.list_notebooks, some)
@@ -97,7 +89,39 @@ def _parser() -> argparse.ArgumentParser:
     deals.add_argument("n", type=_positive, metavar="N", help="how many")
     deals.add_argument("--seed", type=int, default=0)
     deals.add_argument("--out", type=Path, metavar="FILE", help="default: results/deals-SEED.npz")
+
+    train = command("train", commands.train)
+    train.add_argument(
+        "--out", type=Path, default=commands.RESULTS / "predictor.npz", metavar="FILE"
+    )
+    train.add_argument(
+        "--deals", metavar="PATH", help="15,000 deals or more (default: the shipped set)"
+    )
+    _add_settings(train, "change the recipe, as in epochs=60")
+    train.add_argument(
+        "--studies",
+        action="store_true",
+        help="also run the learning curve and ablations, into FILE's folder",
+    )
+    leads = command("train-leads", commands.train_leads)
+    leads.add_argument("archive", metavar="ARCHIVE", help="a file or folder of played boards")
+    leads.add_argument(
+        "--out", type=Path, default=commands.RESULTS / "lead_model.npz", metavar="FILE"
+    )
+    leads.add_argument("--seed", type=int, default=0)
     return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser, summary: str) -> None:
+    parser.add_argument(
+        "--set",
+        type=_assignment,
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="NAME=VALUE",
+        help=summary,
+    )
 
 
 def _assignment(text: str) -> tuple[str, str]:

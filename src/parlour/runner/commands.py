@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from parlour.runner.batch import Job, exclusive, run_jobs
@@ -107,6 +108,35 @@ def deals(options: Namespace) -> None:
     path = options.out or RESULTS / f"deals-{options.seed}.npz"
     solved = label_deals(path, options.n, options.seed, options.jobs or -1)
     print(f"{path} holds {len(solved):,} solved deals")
+
+
+def train(options: Namespace) -> None:
+    """Train the trick predictor. It resumes if interrupted."""
+    from parlour.bridge.dataset import load_solved_deals
+    from parlour.bridge.predictor.evaluation import accuracy_table
+    from parlour.bridge.predictor.recipe import Recipe
+    from parlour.bridge.predictor.split import split_deals
+    from parlour.bridge.predictor.studies import SHIPPED_STUDIES, run_studies
+
+    recipe = Recipe.from_settings(dict(options.set))
+    if not (find_spec("jax") and find_spec("optax")):
+        raise ValueError("training needs JAX and Optax: install Parlour's `train` extra")
+    from parlour.bridge.predictor.training import train_predictor
+
+    split = split_deals(load_solved_deals(options.deals))
+    predictor = train_predictor(split.train, split.validation, recipe)
+    print(f"Saved {predictor.save(options.out)}, trained on {len(split.train):,} deals")
+    scores = accuracy_table({"validation": predictor.predict(split.validation)}, split.validation)
+    print(scores.droplevel("model")[["exact", "within 1", "RMSE"]].round(4), "(validation deals)")
+    if options.studies:
+        print(f"Saved {run_studies(split, options.out.with_name(SHIPPED_STUDIES.name))}")
+
+
+def train_leads(options: Namespace) -> None:
+    """Fit the lead model on an archive of boards, and score it on deals held out."""
+    from parlour.bridge.lead import refit
+
+    refit(options.archive, options.out, seed=options.seed)
 
 
 def _plan(notebooks: Sequence[Notebook], profile: str, settings: Mapping[str, str]) -> list[Job]:

@@ -1,0 +1,125 @@
+"""The two networks, written once for NumPy and JAX: `xp` is either's array module.
+
+The *suit reader* sees one suit and estimates its values when played alone (`single_suit.py`).
+The *table network* gives each suit a vector, as trumps, as a side suit or in no-trump, and lets
+each vector see the sum of the four and the trump suit's. Nothing tells one suit from another,
+so relabelling the suits only permutes the strains.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.deals import Int8Array
+
+Array = Any  # NumPy's or JAX's
+Weights = Mapping[str, Array]
+Floats = NDArray[np.float32]
+
+TOP_CARDS = 6  # lower cards reach the table network only through the suit reader
+_LENGTH_STEPS = np.arange(7)
+_FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 cards
+# Each seat followed by the others clockwise: row r is the table as seen from seat r.
+VIEWS = (np.arange(4)[:, None] + np.arange(4)) % 4
+# By suit and strain, with room to broadcast over deals and width.
+_IS_TRUMPS = np.eye(4, 5, dtype=np.float32)[:, :, None, None]
+_IS_NO_TRUMP = (np.arange(5) == 4).astype(np.float32)[:, None, None]
+
+
+def holding_inputs(suits: Int8Array) -> Floats:
+    """(..., seat, 33) inputs for (..., 13) holders: length, running count and cards, ace first."""
+    held = (suits[..., None, ::-1] == np.arange(4)[:, None]).astype(np.float32)
+    running = held.cumsum(axis=-1)
+    longer = running[..., -1:] > _LENGTH_STEPS
+    return np.concatenate([longer - np.float32(0.45), running - _FAIR_SHARE, held - 0.25], axis=-1)
+
+
+def read_suit(weights: Weights, inputs: Array, xp: Any = np) -> Array:
+    """(n, values) single-suit values for (n, seat, 33) inputs, with the leader's seat first."""
+    hidden = xp.maximum(_affine(weights, "reader_in", inputs.reshape(len(inputs), -1)), 0)
+    for name in ("reader_1", "reader_2"):
+        hidden = hidden + xp.maximum(_affine(weights, name, hidden), 0)
+    return _affine(weights, "reader_out", hidden)
+
+
+def table_inputs(weights: Weights, owners: Int8Array) -> Floats:
+    """(n, suit, seat, inputs) for the table network; the reader's part needs its weights."""
+    holdings = holding_inputs(owners.reshape(-1, 4, 13))
+    parts = [holdings[..., :7], holdings[..., 19 : 20 + TOP_CARDS]]  # the length, and top cards
+    if "reader_in" in weights:
+        values = read_suit(weights, holdings[:, :, VIEWS].reshape(-1, *holdings.shape[2:]))
+        parts.append(values.reshape(len(owners), 4, 4, -1) - 2)
+    return np.concatenate(parts, axis=-1)
+
+
+def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Array]:
+    """The centre and log scale of a logistic curve over tricks, each (n, strain, declarer)."""
+    n = len(inputs)
+    suits = inputs.reshape(4 * n, -1)
+    encoded = xp.concatenate([suits, xp.maximum(_affine(weights, "encode", suits), 0)], axis=1)
+    roles = _affine(weights, "roles", encoded).reshape(n, 4, 3, 1, -1).transpose(2, 1, 3, 0, 4)
+    state = (  # suit, strain, deal, width
+        _IS_TRUMPS * roles[0] + _IS_NO_TRUMP * roles[1] + (1 - _IS_TRUMPS - _IS_NO_TRUMP) * roles[2]
+    )
+    for block in range(sum(name.startswith("own_") for name in weights)):
+        own = state.reshape(20 * n, -1) @ weights[f"own_{block}"]
+        mixed = own.reshape(4, 5 * n, -1) + _affine(weights, f"others_{block}", _pool(state, xp))
+        gate, signal = xp.split(mixed.reshape(20 * n, -1), 2, axis=1)
+        change = (xp.maximum(gate, 0) * xp.clip(signal, -3, 3)) @ weights[f"back_{block}"]
+        state = state + change.reshape(state.shape)
+    pooled = _pool(state, xp)
+    hidden = xp.concatenate([pooled, xp.maximum(_affine(weights, "head", pooled), 0)], axis=1)
+    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2)
+    return 6.5 + 2 * out[..., :4], out[..., 4:] / 2 - 1
+
+
+def new_reader(rng: np.random.Generator, width: int, n_values: int) -> dict[str, Floats]:
+    """Random weights for the suit reader."""
+    n_inputs = holding_inputs(np.zeros(13, np.int8)).size
+    return (
+        _layer(rng, "reader_in", n_inputs, width)
+        | _layer(rng, "reader_1", width, width, 0.5)
+        | _layer(rng, "reader_2", width, width, 0.5)
+        | _layer(rng, "reader_out", width, n_values, 0.3)
+    )
+
+
+def new_table_network(
+    rng: np.random.Generator, n_inputs: int, width: int, depth: int
+) -> dict[str, Floats]:
+    """Random weights for the table network, for `n_inputs` to a suit."""
+    wide, gates = 2 * width, 3 * width // 2
+    weights = (
+        _layer(rng, "encode", n_inputs, wide, 1.4)
+        | _layer(rng, "roles", n_inputs + wide, 3 * width)
+        | _layer(rng, "head", wide, wide)
+        | _layer(rng, "out", 2 * wide, 8, 0.1)
+    )
+    for block in range(depth):
+        weights |= _layer(rng, f"others_{block}", wide, 2 * gates)
+        weights[f"own_{block}"] = _matrix(rng, width, 2 * gates, 1)
+        weights[f"back_{block}"] = _matrix(rng, gates, width, 0.3)
+    return weights
+
+
+def _pool(state: Array, xp: Any) -> Array:
+    # Python's sums over four suits compile to far faster code than XLA's reductions.
+    total = sum(state[suit] for suit in range(4)) / 2
+    trumps = sum(state[suit] * _IS_TRUMPS[suit] for suit in range(4))
+    return xp.concatenate([total, trumps], axis=-1).reshape(-1, 2 * state.shape[-1])
+
+
+def _affine(weights: Weights, name: str, inputs: Array) -> Array:
+    return inputs @ weights[name] + weights[f"{name}_bias"]
+
+
+def _layer(
+    rng: np.random.Generator, name: str, n_in: int, n_out: int, gain: float = 1
+) -> dict[str, Floats]:
+    return {name: _matrix(rng, n_in, n_out, gain), f"{name}_bias": np.zeros(n_out, np.float32)}
+
+
+def _matrix(rng: np.random.Generator, n_in: int, n_out: int, gain: float) -> Floats:
+    return rng.normal(0, gain / n_in**0.5, (n_in, n_out)).astype(np.float32)

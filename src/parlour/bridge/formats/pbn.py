@@ -171,6 +171,8 @@ class _Reader:
         self, record: Record, values: Values, deal: Deal, dealer: Seat | None, calls: Calls
     ) -> tuple[Calls, Contract | None, Seat | None, Card | None]:
         """The auction, contract, declarer and lead, each checked by the others."""
+        if not (calls or values.get("contract") or values.get("declarer") or "play" in record):
+            return (), None, None, None  # a hand record
         contract, passed_out = read_contract(values.get("contract", ""))
         if passed_out and set(calls) - {"Pass"}:
             raise RecordError("the contract is Pass, but the auction has a bid", "contract")

@@ -18,7 +18,7 @@ from parlour.bridge.formats.problems import RecordError, quoted
 TABLE_TAGS = frozenset({"optimumresulttable", "doubledummytricks", "ability", "ddresults"})
 DECLARER_ORDER = (Seat.N, Seat.S, Seat.E, Seat.W)
 
-_NUMBERS = {f"{tricks:{form}}": tricks for tricks in range(14) for form in ("d", "02d")}
+_NUMBERS = {form % tricks: tricks for tricks in range(14) for form in (b"%d", b"%02d")}
 _NOTHING = bytes([INVALID] * 20)
 _MAKING = frozenset(range(7, 14))
 _USUAL_COLUMNS = ["declarer", "denomination", "result"]
@@ -86,37 +86,35 @@ def _from_digits(digits: str) -> bytes:
 
 
 def _from_rows(header: str, section: str) -> bytes:
-    width, places = _columns(header)
-    if not places:
-        return _NOTHING
-    seat_at, strain_at, tricks_at = places
-    words = section.split()
-    if len(words) == 20 * width:  # a file's tables share one order of rows: work it out once
+    # A file's tables share one order of rows, so that is worked out once, without the numbers.
+    text = section.encode("ascii", "replace")
+    numbers = text.translate(None, b"NESWHDCT").split()
+    if len(numbers) == 20 and "Declarer" in header and "Result" in header:
         with suppress(KeyError):
-            order = _row_order(*words[seat_at::width], *words[strain_at::width])
-            return bytes(order([*map(_NUMBERS.__getitem__, words[tricks_at::width])]))
+            order = _row_order(text.translate(None, b"0123456789 "))
+            return bytes(map(_NUMBERS.__getitem__, order(numbers)))
+    columns = column_names(header) if header else _USUAL_COLUMNS
+    if not set(columns).issuperset(_USUAL_COLUMNS):
+        return _NOTHING
+    width = len(columns)
+    seat_at, strain_at, tricks_at = map(columns.index, _USUAL_COLUMNS)
     found = bytearray(_NOTHING)
     for _, row in table_rows(section.upper(), width):
         if len(row) != width or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
             continue
-        if row[strain_at] not in STRAINS or row[tricks_at] not in _NUMBERS:
+        tricks = _NUMBERS.get(row[tricks_at].encode())
+        if row[strain_at] not in STRAINS or tricks is None:
             cause = f"{quoted(' '.join(row))} is not a double dummy result"
             raise RecordError(cause, "optimumresulttable")
         place = 4 * STRAINS[row[strain_at]] + SEATS[row[seat_at]]
-        found[place] = _agreed(place, found[place], _NUMBERS[row[tricks_at]])
+        found[place] = _agreed(place, found[place], tricks)
     return bytes(found)
 
 
 @lru_cache(maxsize=8)
-def _columns(header: str) -> tuple[int, tuple[int, ...]]:
-    """The table's width, and where the usual columns are if it has them all."""
-    names = column_names(header) if header else _USUAL_COLUMNS
-    usable = set(names).issuperset(_USUAL_COLUMNS)
-    return len(names), tuple(map(names.index, _USUAL_COLUMNS)) if usable else ()
-
-
-@lru_cache(maxsize=8)
-def _row_order(*labels: str) -> Callable[[list[int]], tuple[int, ...]]:
-    """What sorts the results, given 20 seats and then 20 strains. KeyError if any is missing."""
-    rows = {(STRAINS[labels[20 + row]], SEATS[labels[row]]): row for row in range(20)}
-    return itemgetter(*(rows[strain, seat] for strain in Strain for seat in Seat))
+def _row_order(labels: bytes) -> Callable[[list[bytes]], tuple[bytes, ...]]:
+    """What sorts the results, given rows such as `NNT` and `WS`. KeyError if any is missing."""
+    rows = {label: row for row, label in enumerate(labels.decode().split())}
+    if len(labels.split()) != 20:
+        raise KeyError(labels)
+    return itemgetter(*(rows[f"{seat}{strain}"] for strain in Strain for seat in Seat))

@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 from parlour.study.cluster import SCHEDULER_VARIABLE, dask_backend
@@ -12,6 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BATCH_VARIABLE = "PARLOUR_BATCH"
+_IN_TASK = ContextVar("in_task", default=False)  # a task must not wait for workers of its own
 
 
 def parallel_map(
@@ -40,13 +43,14 @@ def parallel_imap(
 
     if n_jobs == 0:
         raise ValueError("n_jobs must be a number of workers, or -1 for every core, not 0")
-    tasks = [joblib.delayed(_on_one_thread)(function, item) for item in items]
+    # Dask would copy a task's large arguments to one worker only, and lose them if it died.
+    tasks = [joblib.delayed(partial(_run_task, function, item))() for item in items]
     backend: AbstractContextManager[object] = nullcontext()
-    if len(tasks) <= 1:
+    if len(tasks) <= 1 or _IN_TASK.get():
         n_jobs = 1
     elif address := os.environ.get(SCHEDULER_VARIABLE):
         backend, n_jobs = dask_backend(address), -1
-    hidden = description is None or not is_interactive()
+    hidden = description is None or _IN_TASK.get() or not is_interactive()
     with backend:
         results = joblib.Parallel(n_jobs=n_jobs, return_as="generator")(tasks)
         yield from tqdm(results, description, len(tasks), leave=False, disable=hidden)
@@ -59,9 +63,13 @@ def is_interactive() -> bool:
     return "JPY_SESSION_NAME" in os.environ or sys.stderr.isatty()
 
 
-def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:
-    # BLAS rounds differently on different numbers of threads; results must not.
+def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):
-        return function(item)
+    token = _IN_TASK.set(True)
+    try:
+        # BLAS rounds differently on different numbers of threads; results must not.
+        with threadpool_limits(1):
+            return function(item)
+    finally:
+        _IN_TASK.reset(token)

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import log_loss
 
 from parlour.bridge import Card, random_deals
-from parlour.bridge.lead import ImpossibleLeadError, infer_lead
+from parlour.bridge.lead import infer_lead
 from parlour.bridge.lead.drawing import calibration_figure, log_loss_figure
 from parlour.bridge.lead.evaluation import calibration_error, score_models
 from parlour.bridge.lead.inference import posterior
@@ -52,15 +52,6 @@ def test_the_true_model_wins_and_a_rigid_one_is_caught(scores):
 def test_replaying_a_deal_at_more_tables_does_not_narrow_the_interval(boards):
     once, thrice = (score_models({}, boards * n)["Vacant places"].led_suit for n in (1, 3))
     assert thrice == pytest.approx(once)
-
-
-def test_an_impossible_lead_is_counted_and_scored_as_vacant_places(boards):
-    def refuse(view):
-        raise ImpossibleLeadError
-
-    score = score_models({"never": refuse}, boards[:5])["never"]
-    assert score.impossible.estimate == 1
-    assert score.led_suit_gain.estimate == pytest.approx(0)
 
 
 def test_calibration_error_by_hand():

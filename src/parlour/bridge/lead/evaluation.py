@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from parlour.bridge.board import Board
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.exact import ImpossibleLeadError, rule_posterior
 from parlour.bridge.lead.holdings import BITS, Floats, Ints
 from parlour.bridge.lead.inference import posterior
 from parlour.bridge.lead.learned import AGAINST, LeadModel
@@ -49,8 +48,6 @@ class Score:
         In the led suit: the mean gap between chance and outcome, over ten bins of equal width.
     certain_and_wrong
         The share of boards on which the model was sure of a card in the led suit, and wrong.
-    impossible
-        The share of boards whose lead the model rules out. Vacant places answers for it there.
     """
 
     led_suit: Interval
@@ -59,7 +56,6 @@ class Score:
     other_suits_gain: Interval
     calibration_error: Interval
     certain_and_wrong: Interval
-    impossible: Interval
     calibration: tuple[CalibrationBin, ...]
 
     @classmethod
@@ -100,7 +96,7 @@ def score_models(
     leaders = [hands_of(b.deal)[view.seat.left] for b, view in zip(boards, views, strict=True)]
     held = BITS[np.array(leaders)][hidden] == 1
 
-    def score(chances: Floats, impossible: NDArray[np.bool_]) -> Score:
+    def score(chances: Floats) -> Score:
         losses, groups = _log_losses(chances, held), deals[rows]
         gains = _log_losses(np.full(len(held), 12 / 25), held) - losses
         wrong = np.bincount(rows[led], np.abs(chances - held)[led] > 1 - CLIP, len(boards)) > 0
@@ -111,14 +107,12 @@ def score_models(
             mean_interval(gains[~led], groups[~led]),
             calibration_error(chances[led], held[led], groups[led], seed),
             _share(wrong, deals),
-            _share(impossible, deals),
             calibration_bins(chances[led], held[led], groups[led]),
         )
 
-    scores = {BASELINE: score(np.full(len(held), 12 / 25), np.zeros(len(boards), dtype=bool))}
+    scores = {BASELINE: score(np.full(len(held), 12 / 25))}
     for name, predictor in predictors.items():
-        chances, impossible = map(np.array, zip(*(_ask(predictor, v) for v in views), strict=True))
-        scores[name] = score(chances[hidden], impossible)
+        scores[name] = score(np.array([predictor(view).card_chances() for view in views])[hidden])
     return scores
 
 
@@ -150,13 +144,6 @@ def calibration_bins(
         for rows in members
         if len(np.unique(deals[rows])) >= _MIN_DEALS_IN_BIN
     )
-
-
-def _ask(predictor: Predictor, view: View) -> tuple[Floats, bool]:
-    try:
-        return predictor(view).card_chances(), False
-    except ImpossibleLeadError:
-        return rule_posterior(view.hidden, view.lead, None, None, None).card_chances(), True
 
 
 def _log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:

@@ -1,0 +1,54 @@
+"""Lead inference: the exact engine against ProbLog, and the learned model against the solver."""
+
+from dataclasses import replace
+
+from harness import cpu_seconds, report
+from threadpoolctl import threadpool_limits
+
+from parlour.bridge import Board, random_deals, solve
+from parlour.bridge.lead import exact_chances, infer_lead, leading_system, problog_chances
+from parlour.bridge.lead.simulation import problem_of_size, simulate_leads
+
+
+def exact_against_problog() -> None:
+    """Both start from the problem and ask the rule about every holding; neither keeps answers."""
+    problem = problem_of_size(8, leading_system("standard", notrump=True))
+    problog = min(problog_chances(problem).seconds for _ in range(2))
+    exact = cpu_seconds(lambda: [exact_chances(problem) for _ in range(100)]) / 100
+    report(
+        "Exact lead inference against ProbLog, 8 hidden cards",
+        problog / exact,
+        "times as fast",
+        at_least=1000,
+        detail=f"{1000 * exact:.2f} ms against {problog:.2f} s, leaving out ProbLog's start-up",
+    )
+
+
+def learned_against_solver() -> None:
+    deals = random_deals(200)
+    boards = [with_auction(board) for board in simulate_leads(deals, "standard", deviation=0.3)]
+    learned = cpu_seconds(lambda: [infer_lead(board).cards for board in boards]) / len(boards)
+    solve(deals[-1:], n_jobs=1)  # loads the solver
+    table = cpu_seconds(lambda: solve(deals[:20], n_jobs=1), repeats=1) / 20
+    report(
+        "Learned lead inferences in the time of one double dummy table",
+        table / learned,
+        at_least=100,
+        detail=f"{1000 * learned:.2f} ms against {table:.2f} s",
+    )
+
+
+def with_auction(board: Board) -> Board:
+    """Simulated boards have no auction, and reading one is part of the work."""
+    calls = ("Pass",) * 3 + (str(board.contract),) + ("Pass",) * 3
+    return replace(board, dealer=board.declarer.left, auction=calls)
+
+
+def main() -> None:
+    with threadpool_limits(1):
+        exact_against_problog()
+        learned_against_solver()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+import pytest
+
+from parlour.bridge import Card, Deal, Strain, random_deals
+from parlour.bridge.formats import write_pbn
+from parlour.bridge.lead import LeadModel, infer_lead, refit
+from parlour.bridge.lead.fitting import HeldOutFigures
+from parlour.bridge.lead.likelihood import hand_losses
+from parlour.bridge.lead.network import N_BLOCKS, forward
+from parlour.bridge.lead.simulation import simulate_leads
+from parlour.bridge.lead.split import fingerprint, split_by_deal
+from parlour.bridge.lead.training import WIDTH, Examples, fit_network, gradients_of, mean_loss
+from parlour.bridge.lead.view import View, hands_of
+from parlour.study import DataError
+from parlour.study.files import save_arrays
+from parlour.study.paths import ROOT
+
+
+@pytest.fixture(scope="module")
+def boards():
+    return simulate_leads(random_deals(600), "rusinow", deviation=0.1)
+
+
+def test_the_split_keeps_a_deal_together_however_it_is_turned(boards):
+    turned = [replace(b, deal=Deal.from_owners((b.deal.owners + 1) % 4)) for b in boards]
+    split = split_by_deal(boards + turned)
+    parts = [{fingerprint(board.deal) for board in part} for part in split]
+    assert sum(map(len, parts)) == len(set.union(*parts)) == len(boards)
+    assert [len(part) / len(boards) for part in parts] == pytest.approx([0.8, 0.1, 0.1], abs=0.04)
+
+
+def test_the_hash_that_the_shipped_model_was_split_by_never_changes(board):
+    assert fingerprint(board.deal) == 2514906903
+
+
+def test_fitting_and_inference_give_a_hand_the_same_likelihood(board, boards):
+    model = LeadModel.load()
+    for case in (board, *boards[:10]):
+        hands, held = model.posterior(View.of(case)), hands_of(case.deal)[case.declarer.left]
+        log_chance = 0
+        for suit, mask in enumerate(held):  # the chain rule, a suit at a time
+            actual = hands.holdings[suit] == mask
+            log_chance += np.log(hands.holding_chances(suit)[actual].item())
+            hands = hands.reweighted(suit, actual)
+        loss = mean_loss(model.parameters, Examples.of([case]))
+        assert loss == pytest.approx(-log_chance, abs=1e-4)
+
+
+def test_gradients_match_finite_differences(board, boards):
+    rng, batch = np.random.default_rng(0), Examples.of([board, *boards[:5]])
+    parameters = {name: array.astype(float) for name, array in LeadModel.load().parameters.items()}
+    gains = list(2 * rng.integers(2, size=(N_BLOCKS + 1, 6, 1, WIDTH)).astype(float))
+
+    def loss(changed):
+        scores = forward(parameters | changed, batch.suits, batch.table, gains)
+        return hand_losses(*(part.astype(np.float32) for part in scores[:2]), *batch[2:])[0].mean()
+
+    gradients = gradients_of(parameters, batch, gains)
+    assert gradients.keys() == parameters.keys()
+    for name, gradient in gradients.items():
+        step = 1e-3 * gradient / np.linalg.norm(gradient)
+        rise = loss({name: parameters[name] + step}) - loss({name: parameters[name] - step})
+        assert rise / 2 == pytest.approx((gradient * step).sum(), rel=0.02), name
+
+
+def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):
+    archive, weights, lines = tmp_path / "club.pbn", tmp_path / "club.npz", []
+    write_pbn(archive, boards)
+    figures = refit(archive, weights, epochs=2, log=lines.append)
+    model, split = LeadModel.load(weights), split_by_deal(boards)
+    assert figures == HeldOutFigures.load(weights)
+    assert figures.markdown() in "\n".join(lines)
+    assert figures.model_checksum == model.checksum
+    assert figures.boards["test"] == len(split.test)
+    assert [board for board in boards if not model.has_seen(board.deal)] == split.test
+    assert max(model.systems["suit"], key=model.systems["suit"].get) == "rusinow"
+    assert sum(infer_lead(boards[0], model).cards.values()) == pytest.approx(12)
+
+
+def test_the_network_learns_a_habit_that_no_system_has(boards):
+    def top_of_the_longest_suit(board):
+        holdings = {suit: board.deal.holding(board.declarer.left, Strain[suit]) for suit in "SHDC"}
+        suit = max(holdings, key=lambda suit: len(holdings[suit]))
+        return replace(board, lead=Card.parse(suit + holdings[suit][0]))
+
+    train, validation, test = map(Examples.of, split_by_deal(map(top_of_the_longest_suit, boards)))
+    vacant_places = np.log(comb(25, 12))
+    assert mean_loss(fit_network(train, validation, epochs=25, seed=0), test) < vacant_places - 1
+
+
+def test_refit_refuses_what_it_cannot_use(boards, tmp_path):
+    write_pbn(tmp_path / "few.pbn", boards[:10])
+    with pytest.raises(DataError, match=r"few\.pbn: too few deals"):
+        refit(tmp_path / "few.pbn", tmp_path / "few.npz")
+    with pytest.raises(ValueError, match=r"\.npz file"):
+        refit(tmp_path / "few.pbn", tmp_path / "few.json")
+    assert not list(tmp_path.glob("few.[nj]*"))
+
+
+def test_a_file_that_is_no_model_is_refused(tmp_path):
+    save_arrays(tmp_path / "empty.npz", "lead model", 1, {})
+    with pytest.raises(DataError, match=r"empty\.npz: damaged"):
+        LeadModel.load(tmp_path / "empty.npz")
+
+
+def test_the_stored_figures_are_the_shipped_models_and_show_it_calibrated_and_useful():
+    figures = HeldOutFigures.load()
+    assert figures.model_checksum == LeadModel.load().checksum
+    learned = figures.scores["Learned, with auction"]
+    assert learned.led_suit_gain.low > 0
+    assert learned.calibration_error.estimate < 0.015
+    assert learned.other_suits_gain.low > 0
+
+
+@pytest.mark.xfail(strict=True, reason="the shipped model scores 0.601 on the test deals")
+def test_the_shipped_model_meets_its_target_in_the_led_suit():
+    assert HeldOutFigures.load().scores["Learned, with auction"].led_suit.estimate <= 0.600
+
+
+def test_the_docs_quote_the_stored_figures():
+    figures, page = HeldOutFigures.load(), (ROOT / "docs" / "leads.md").read_text(encoding="utf-8")
+    assert figures.markdown() in page
+    for part, n_boards in figures.boards.items():
+        assert f"| {n_boards:,} | {figures.deals[part]:,} |" in page

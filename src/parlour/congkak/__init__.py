@@ -1,10 +1,13 @@
 """Congkak and its relatives: rules, search, matches and tournaments."""
 
+from parlour.congkak.first_turn import banking_line
 from parlour.congkak.match import Match, play_match
 from parlour.congkak.position import IllegalMoveError, Position
 from parlour.congkak.rules import Rules
-from parlour.congkak.searching import SearchLimitError, search
+from parlour.congkak.searching import search
 from parlour.congkak.simulation import perft
+from parlour.congkak.solving import SearchLimitError
+from parlour.congkak.tournaments import tournament
 
 __all__ = [
     "IllegalMoveError",
@@ -12,7 +15,9 @@ __all__ = [
     "Position",
     "Rules",
     "SearchLimitError",
+    "banking_line",
     "perft",
     "play_match",
     "search",
+    "tournament",
 ]

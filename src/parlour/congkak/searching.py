@@ -8,14 +8,12 @@ import numpy as np
 from parlour.congkak.engine.alphabeta import END_OF_LINE, INFINITY, MAX_DEPTH, PROGRESS, alphabeta
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.network import NO_NETWORK, UNIT
+from parlour.congkak.evaluation import shipped_network
 from parlour.congkak.position import Position, board_of, game_of
+from parlour.congkak.solving import SearchLimitError, Solver
 from parlour.study.errors import require_int
 
 MAX_NODES = 500_000_000
-
-
-class SearchLimitError(RuntimeError):
-    """A search used up its budget of nodes before it had an answer."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +38,32 @@ class SearchResult:
 def search(
     position: Position, depth: int | None = None, max_nodes: int = MAX_NODES
 ) -> SearchResult:
+    """The value of `position` for the player to move, with a best line.
+
+    Parameters
+    ----------
+    position
+        Where to start.
+    depth
+        How many choices of hole to look ahead, by plain alpha-beta on the store difference.
+        With None, the round is solved exactly and the line runs to its end.
+    max_nodes
+        The budget; the default is used up in about a minute.
+
+    Raises
+    ------
+    SearchLimitError
+        If the budget runs out. The message gives the bounds proven by then.
+    """
     max_nodes = require_int("max_nodes", max_nodes, 1, 1 << 62)
-    assert depth is not None
-    depth = require_int("depth", depth, 0, MAX_DEPTH)
+    depth = None if depth is None else require_int("depth", depth, 0, MAX_DEPTH)
     if depth == 0 or position.is_over:
         return SearchResult(position.lead, (), 0)
-    return search_to_depth(position, depth, position.legal_moves()[::-1], NO_NETWORK, max_nodes)
+    if depth is not None:
+        return search_to_depth(position, depth, position.legal_moves()[::-1], NO_NETWORK, max_nodes)
+    solver = Solver(position, shipped_network(position.rules), max_nodes)
+    value, line = solver.value(), solver.line()
+    return SearchResult(value, line, solver.nodes)
 
 
 def search_to_depth(

@@ -1,6 +1,12 @@
 """Hashing boards for transposition tables."""
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from parlour.congkak.engine.board import Board
 from parlour.congkak.engine.jit import Record, inlined
@@ -18,3 +24,20 @@ def hash_of(game: Record, board: Board, player: int) -> int:
     """A 64-bit key. Who is to move matters only through whose holes are burnt."""
     key = _absorb(_absorb(_absorb(1, game.burnt[player & 1]), board[0]), board[2])
     return _absorb(_absorb(key, board[1]), board[3]) if game.holes > 8 else key
+
+
+@intrinsic
+def _prefetch(context: Any, table: Any, index: Any) -> Any:
+    """Start loading `table[index]`: a large table's lookups would otherwise wait on memory."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(table)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3)
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")  # type: ignore[no-untyped-call]
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return types.void(table, index), generate
+
+
+prefetch: Any = _prefetch

@@ -1,0 +1,144 @@
+"""The Champion's search: principal variation search, deeper along the promising lines."""
+
+import numpy as np
+
+from parlour.congkak.engine.alphabeta import INFINITY
+from parlour.congkak.engine.board import (
+    MAX_HOLES,
+    Board,
+    first_of,
+    is_over,
+    legal_moves,
+    play,
+    seeds_left,
+)
+from parlour.congkak.engine.jit import Record, kernel
+from parlour.congkak.engine.network import UNIT, evaluate
+from parlour.congkak.engine.table import hash_of
+
+PLY = 4  # depth is counted in quarters of a move
+MAX_PLIES = 100
+
+_EXTRA_TURN = PLY // 2  # the depth that a move costs if it keeps the turn
+_EXTRA_TURN_RANK = 3 * UNIT
+_SHORTFALL = 2 * UNIT  # a late move loses a quarter of a ply for each of these that it trails by
+
+ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        ("low", np.int16),
+        ("high", np.int16),
+        ("depth", np.int16),
+        ("hole", np.int16),
+    ]
+)
+_CHILD = np.dtype(
+    [("board", np.int64, 4)]
+    + [(name, np.int64) for name in ("hole", "gain", "again", "guess", "rank")]
+)
+THOUGHT = np.dtype(
+    [
+        ("nodes", np.int64),
+        ("max_nodes", np.int64),
+        ("stopped", np.int64),
+        ("hole", np.int64),
+        ("value", np.int64),
+        ("children", _CHILD, (MAX_PLIES * MAX_HOLES,)),
+    ]
+)
+
+
+@kernel
+def deepen(
+    game: Record,
+    network: Record,
+    thought: Record,
+    table: Record,
+    board: Board,
+    player: int,
+    ply: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    """What the mover can expect to add to their lead, in `UNIT`s, searching about `depth` deep.
+
+    At `ply` 0 the best move so far is kept in `thought`, so a stopped search is still of use.
+    """
+    key = hash_of(game, board, player)
+    entry = table[key & (len(table) - 1)]
+    hint = entry.hole if entry.key == key else -1
+    if ply > 0:
+        reach = seeds_left(board) * UNIT
+        low, high = -reach, reach
+        if entry.key == key and entry.depth >= depth:
+            low, high = entry.low, entry.high
+        if low >= beta or low == high:
+            return low
+        if high <= alpha:
+            return high
+    moves, count = legal_moves(game, board)
+    if thought.nodes + count > thought.max_nodes:
+        thought.stopped = 1
+        return 0
+    first = ply * MAX_HOLES
+    for index in range(first, first + count):
+        hole = first_of(moves)
+        moves >>= 4
+        thought.nodes += 1
+        after, gain, again = play(game, board, player, hole)
+        guess = gain * UNIT
+        if not is_over(after):
+            reach = seeds_left(after) * UNIT
+            rest = evaluate(network, game, after, player if again else 1 - player)
+            rest = max(-reach, min(rest, reach))
+            guess += rest if again else -rest
+        if ply > 0 and guess >= beta and depth <= (_EXTRA_TURN if again else PLY):
+            return guess
+        child = thought.children[index]
+        child.board[0], child.board[1], child.board[2], child.board[3] = after
+        child.hole, child.gain, child.again, child.guess = hole, gain * UNIT, again, guess
+        child.rank = INFINITY if hole == hint else guess + _EXTRA_TURN_RANK * again
+    best, best_hole, floor = -INFINITY, hint, alpha
+    for tried in range(count):
+        pick = first
+        for index in range(first + 1, first + count):
+            pick = index if thought.children[index].rank > thought.children[pick].rank else pick
+        child = thought.children[pick]
+        child.rank = -INFINITY
+        after = child.board[0], child.board[1], child.board[2], child.board[3]
+        value, gain, again = child.guess, child.gain, child.again != 0
+        full = depth - (_EXTRA_TURN if again else PLY)
+        if full > 0 and not is_over(after) and ply + 1 < MAX_PLIES:
+            mover = player if again else 1 - player
+            # Later moves first get a cheap look: shallower, and only asking if they beat alpha.
+            trial, ceiling = full, beta
+            if tried:
+                trial -= PLY // 2 + max(alpha - child.guess, 0) // _SHORTFALL
+                ceiling = alpha + 1
+            while True:
+                if trial > 0:
+                    low, high = (
+                        (alpha - gain, ceiling - gain) if again else (gain - ceiling, gain - alpha)
+                    )
+                    rest = deepen(
+                        game, network, thought, table, after, mover, ply + 1, trial, low, high
+                    )
+                    if thought.stopped:
+                        return 0
+                    value = gain + (rest if again else -rest)
+                if value <= alpha or (trial == full and (ceiling == beta or value >= beta)):
+                    break
+                trial, ceiling = full, beta
+        best = max(best, value)
+        if value > alpha:
+            alpha, best_hole = value, child.hole
+            if ply == 0:
+                thought.hole, thought.value = best_hole, value
+            if value >= beta:
+                break
+    reach = seeds_left(board) * UNIT
+    entry.key, entry.depth, entry.hole = key, depth, best_hole
+    entry.low = best if best > floor else -reach
+    entry.high = best if best < beta else reach
+    return best

@@ -1,0 +1,168 @@
+"""Many seeded matches between named agents, and what they show."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations, product
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from parlour.congkak.match import Agent, name_of, play_match
+from parlour.congkak.position import IllegalMoveError
+from parlour.congkak.ratings import elo_ratings
+from parlour.congkak.rules import Rules
+from parlour.study.errors import require_int
+from parlour.study.parallel import parallel_map
+from parlour.study.stats import Interval, mean_interval, proportion_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MATCHES_A_TASK = 100
+_COLUMNS = ["first", "second", "match", "seed", "first_wins", "second_wins", "ties", "lead"]
+
+
+@dataclass(frozen=True, eq=False)
+class Tournament:
+    """The results of `tournament`.
+
+    Attributes
+    ----------
+    matches
+        A row a match: the agents `first` (player 0) and `second`; the `match` number; the `seed`
+        with which `play_match` repeats it; the rounds counted as `first_wins`, `second_wins` and
+        `ties`; player 0's final `lead` in seeds; and the number of `rounds`.
+    """
+
+    matches: pd.DataFrame
+
+    def between(self, first: str, second: str) -> pd.DataFrame:
+        """The matches with `first` as player 0 and `second` as player 1."""
+        rows = self.matches[(self.matches["first"] == first) & (self.matches["second"] == second)]
+        if rows.empty:
+            raise ValueError(f"the tournament has no match of {first!r} against {second!r}")
+        return rows
+
+    def first_score(self, first: str, second: str) -> Interval:
+        """Player 0's share of the rounds in one seating, a tie counting half."""
+        rows = self.between(first, second)
+        return _share(rows["first_wins"] + rows["ties"] / 2, rows["rounds"], rows["match"])
+
+    def score(self, agent: str, opponent: str) -> Interval:
+        """`agent`'s share of the rounds against `opponent`, from both seats."""
+        ahead, behind = self.between(agent, opponent), self.between(opponent, agent)
+        wins = np.concatenate([ahead["first_wins"], behind["second_wins"]])
+        ties, rounds, match = (
+            np.concatenate([ahead[column], behind[column]])
+            for column in ("ties", "rounds", "match")
+        )
+        return _share(wins + ties / 2, rounds, match)
+
+    def table(self) -> pd.DataFrame:
+        """A row a seating: its counts, and player 0's score with a 95% interval."""
+        seatings = self.matches.groupby(["first", "second"], sort=False)
+        table = seatings[["rounds", "first_wins", "second_wins", "ties"]].sum()
+        table.insert(0, "matches", seatings.size())
+        scores = np.array([self.first_score(*seating) for seating in table.index])
+        return table.assign(score=scores[:, 0], low=scores[:, 1], high=scores[:, 2])
+
+    def ratings(self, seed: int = 0) -> pd.DataFrame:
+        """Elo ratings, best first, with 95% bootstrap intervals. The first agent is rated 0."""
+        return elo_ratings(self.matches, seed)
+
+
+def _share(points: ArrayLike, rounds: ArrayLike, match: ArrayLike) -> Interval:
+    """Points per round. Matches of one number may share an opening, so they are one unit."""
+    units, lengths = len(np.unique(match)), np.asarray(rounds)
+    shares = np.repeat(np.asarray(points) / lengths, lengths)
+    estimate = float(shares.mean())
+    if units > 1 and np.ptp(shares) > 0:
+        _, low, high = mean_interval(shares, groups=np.repeat(match, lengths))
+        if high - low > 1e-9:
+            return Interval(estimate, max(low, 0.0), min(high, 1.0))
+    # No spread to measure: all that is known is that the units not seen to differ are rare.
+    unseen = proportion_interval(0, units).high
+    return Interval(estimate, estimate * (1 - unseen), estimate + (1 - estimate) * unseen)
+
+
+class _Task(NamedTuple):
+    names: tuple[str, str]
+    agents: tuple[Agent, Agent]
+    rules: Rules | None
+    seed: int
+    openings: list[tuple[int, Sequence[int]]]
+
+
+def tournament(
+    agents: Mapping[str, Agent],
+    matches: int = 100,
+    rules: Rules | None = None,
+    seed: int = 0,
+    n_jobs: int = 1,
+    pairs: Iterable[tuple[str, str]] | None = None,
+    openings: Sequence[Sequence[int]] = ((),),
+) -> Tournament:
+    """Play every pair of agents from both seats.
+
+    A match's seed depends only on `seed`, the two names and its number. So a seating's results
+    are the same whoever else takes part, and for any number of workers.
+
+    Parameters
+    ----------
+    agents
+        Callables `(position, rng) -> hole`, by name. They should keep no state between calls.
+    matches
+        How many to play in each seating.
+    rules
+        The variant; the paper's by default.
+    seed
+        Seeds every match.
+    n_jobs
+        Worker processes; -1 takes every core.
+    pairs
+        The seatings to play, as (player 0, player 1). By default, all with two different names.
+    openings
+        The first moves of each match; they are taken in turn.
+    """
+    import pandas as pd
+
+    matches, seed = require_int("matches", matches, 1), require_int("seed", seed)
+    if not isinstance(agents, Mapping):
+        raise TypeError(f"agents must map names to agents, as {{'me': agent}} does, not {agents!r}")
+    if pairs is None:
+        pairs = permutations(agents, 2)
+    seatings = list(dict.fromkeys((first, second) for first, second in pairs))
+    if not seatings or not len(openings):
+        raise ValueError("a tournament needs at least one pair of agents and one opening")
+    for name in (name for seating in seatings for name in seating):
+        if name not in agents:
+            raise ValueError(f"pairs names {name!r}, which is not among the agents {list(agents)}")
+        name_of(agents[name])
+    numbered = [(number, openings[number % len(openings)]) for number in range(matches)]
+    batches = [numbered[i : i + _MATCHES_A_TASK] for i in range(0, matches, _MATCHES_A_TASK)]
+    tasks = [
+        _Task((first, second), (agents[first], agents[second]), rules, seed, batch)
+        for (first, second), batch in product(seatings, batches)
+    ]
+    played = parallel_map(_play, tasks, n_jobs, "Matches")
+    frame = pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS)
+    return Tournament(frame.assign(rounds=frame[["first_wins", "second_wins", "ties"]].sum(axis=1)))
+
+
+def _play(task: _Task) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for number, opening in task.openings:
+        identity = "\n".join(map(str, (task.seed, *task.names, number)))
+        seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+        try:
+            match = play_match(*task.agents, task.rules, seed, opening)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"in match {number} of {task.names}: {error}") from None
+        leads = [first - second for first, second in match.rounds]
+        counts = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads), leads.count(0)
+        rows.append((*task.names, number, seed, *counts, leads[-1]))
+    return rows

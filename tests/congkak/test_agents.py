@@ -1,0 +1,108 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from parlour.congkak import IllegalMoveError, Position, Rules, tournament
+from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Random
+from parlour.congkak.agents.experience import Example, gather_examples, is_significant
+from parlour.congkak.agents.neural import window_inputs
+
+ONE_ROUND = Rules(opening="sequential", max_rounds=1)
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return gather_examples(matches=60)
+
+
+def test_random_is_uniform():
+    position, rng = Position.start().play(0), np.random.default_rng(0)
+    counts = Counter(Random()(position, rng) for _ in range(3000))
+    assert sorted(counts) == position.legal_moves()
+    assert all(420 < count < 580 for count in counts.values())
+
+
+def test_minmax_takes_a_best_hole_and_breaks_ties_as_asked(plain, draw):
+    rng, generator, ties = random.Random(0), np.random.default_rng(0), 0
+    for _ in range(40):
+        position = draw.position(rng, Rules(), seeds=12)
+        children = {hole: position.play(hole) for hole in position.legal_moves()}
+        values = {
+            hole: plain.minimax(child, 1) * (1 if child.player == position.player else -1)
+            for hole, child in children.items()
+        }
+        best = [hole for hole, value in values.items() if value == max(values.values())]
+        ties += len(best) > 1
+        assert MinMax(2, "lowest")(position, generator) == best[0]
+        assert MinMax(2, "highest")(position, generator) == best[-1]
+        assert {MinMax(2)(position, generator) for _ in range(60)} == set(best)
+    assert ties
+
+
+def test_minmax_at_depth_2_beats_random_from_either_seat():
+    table = tournament({"MinMax": MinMax(2), "Random": Random()}, 1000, ONE_ROUND).table()
+    assert table.loc[("MinMax", "Random"), "first_wins"] > 990
+    assert table.loc[("Random", "MinMax"), "second_wins"] > 990
+
+
+def test_significant_moves():
+    start = Position.start()
+    assert is_significant(start, 0)  # banks a seed and keeps the turn
+    assert not is_significant(start, 3)
+    holes = [(0, 0, 1, 0, 1), (1, 2, 0, 1, 1)]
+    rules = Rules(holes=5, seeds=3)
+    assert is_significant(Position(rules, holes, (9, 14), burnt=(2, 0)), 2)  # wins one back
+    assert not is_significant(Position(rules, holes, (6, 17), burnt=(2, 0)), 2)
+    assert is_significant(Position(rules, holes, (15, 8)), 2)  # burns one
+    assert not is_significant(Position(rules, holes, (11, 12)), 2)
+
+
+def test_the_window_slides_over_both_players_moves():
+    start = Position.start(Rules(holes=2, seeds=3, relay=False))
+    position = start.play(0)
+    inputs = window_inputs(position, 2) * 3
+    assert position.player == 1
+    assert inputs.tolist() == [4, 3, 0, 4] + [3, 3, 3, 3, 0, 0, 3, 0] + [0] * 8
+
+
+def test_the_net_learns_the_winners_moves_and_weighs_them():
+    start, rng = Position.start(), np.random.default_rng(0)
+    losers, light = [Example(start, 1, 1.0, -5)] * 3000, [Example(start, 2, 1.0, 5)] * 600
+    assert NeuralNet.fit(losers + light + [Example(start, 4, 1.0, 5)] * 400)(start, rng) == 2
+    assert NeuralNet.fit(losers + light + [Example(start, 4, 3.0, 5)] * 400)(start, rng) == 4
+
+
+def test_trained_agents_beat_their_baselines(examples):
+    agents = {
+        "NN": NeuralNet.fit(examples),
+        "Neural MinMax": NeuralMinMax.fit(examples, depth=2),
+        "Random": Random(),
+    }
+    results = tournament(agents, 100, ONE_ROUND)
+    assert results.score("NN", "Random").low > 0.5
+    assert results.score("Neural MinMax", "NN").low > 0.8
+
+
+@pytest.mark.parametrize("agent_type", [NeuralNet, NeuralMinMax])
+@pytest.mark.parametrize("holes", [1, 2, 4])
+def test_nets_train_on_any_board_and_refuse_another(agent_type, holes):
+    rules, rng = Rules(holes=holes, seeds=3), np.random.default_rng(0)
+    agent = agent_type.train(rules, matches=5)
+    assert agent(Position.start(rules), rng) in range(holes)
+    with pytest.raises(ValueError, match=f"trained on {holes} holes a side"):
+        agent(Position.start(), rng)
+
+
+@pytest.mark.parametrize("agent", [Random(), MinMax(), Champion()], ids=repr)
+def test_no_choice_after_the_end(agent):
+    over = Position(Rules(holes=1, seeds=1), [(1,), (1,)]).play(0)
+    with pytest.raises(IllegalMoveError, match="the round is over"):
+        agent(over, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("settings", [{"depth": 0}, {"depth": 2.0}, {"tie_break": "first"}])
+def test_minmax_refuses_bad_settings(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        MinMax(**settings)

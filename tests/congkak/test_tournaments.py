@@ -1,0 +1,105 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from parlour.congkak import IllegalMoveError, Rules, play_match, tournament
+from parlour.congkak.agents import MinMax, Random
+from parlour.congkak.paper import OUTCOMES, plausibility, printed_table
+from parlour.congkak.ratings import elo_ratings
+from parlour.congkak.tournaments import Tournament
+
+RULES = Rules(holes=4, seeds=3, max_rounds=3)
+AGENTS = {"Random": Random(), "MinMax": MinMax(2)}
+
+
+def made_up(first_wins, second_wins, first="a", second="b"):
+    first_wins, second_wins = np.array(first_wins), np.array(second_wins)
+    columns = {"first": first, "second": second, "match": range(len(first_wins)), "ties": 0}
+    counts = {"first_wins": first_wins, "second_wins": second_wins}
+    return pd.DataFrame(
+        columns | counts | {"lead": first_wins - second_wins, "rounds": first_wins + second_wins}
+    )
+
+
+def test_results_depend_on_neither_workers_nor_company():
+    alone = tournament(AGENTS, 110, RULES, seed=3)
+    crowd = {"Nearest": lambda position, rng: position.legal_moves()[-1], **AGENTS}
+    together = tournament(crowd, 110, RULES, seed=3, n_jobs=2)
+    for pair in (("Random", "MinMax"), ("MinMax", "Random")):
+        assert (alone.between(*pair).to_numpy() == together.between(*pair).to_numpy()).all()
+    assert not alone.matches.equals(tournament(AGENTS, 110, RULES, seed=4).matches)
+
+
+def test_a_row_can_be_played_again():
+    row = tournament(AGENTS, 3, RULES, openings=[(0, 1), (2, 3)]).matches.iloc[1]
+    match = play_match(AGENTS[row["first"]], AGENTS[row["second"]], RULES, row["seed"], (2, 3))
+    assert row["rounds"] == len(match.rounds)
+    assert row["lead"] == match.rounds[-1][0] - match.rounds[-1][1]
+    assert row["first_wins"] == sum(first > second for first, second in match.rounds)
+
+
+def test_the_match_is_the_unit_of_an_interval():
+    sweeps = Tournament(made_up([10, 0] * 20, [0, 10] * 20)).first_score("a", "b")
+    singles = Tournament(made_up([1, 0] * 20, [0, 1] * 20)).first_score("a", "b")
+    assert sweeps == pytest.approx(singles)
+    assert sweeps == pytest.approx((0.5, 0.338, 0.662), abs=1e-3)
+
+
+def test_a_perfect_score_is_still_uncertain():
+    assert Tournament(made_up([3] * 10, [0] * 10)).first_score("a", "b") == pytest.approx(
+        (1, 0.722, 1), abs=1e-3
+    )
+
+
+def test_score_joins_both_seats():
+    both = pd.concat([made_up([2, 1], [0, 0]), made_up([1, 0], [0, 1], "b", "a")])
+    assert Tournament(both).score("a", "b").estimate == pytest.approx(4 / 5)
+
+
+def test_ratings_recover_known_strengths():
+    rng, true = np.random.default_rng(0), {"a": 0, "b": 150, "c": 400}
+    frames = []
+    for first, second in (("a", "b"), ("b", "c"), ("c", "a")):
+        wins = rng.random(3000) < 1 / (1 + 10 ** ((true[second] - true[first]) / 400))
+        frames.append(made_up(wins.astype(int), (~wins).astype(int), first, second))
+    ratings = elo_ratings(pd.concat(frames))
+    assert list(ratings.index) == ["c", "b", "a"]
+    assert ratings["elo"].to_dict() == pytest.approx(true, abs=20)
+    assert 10 < ratings.loc["c", "high"] - ratings.loc["c", "low"] < 50
+
+
+def test_ratings_survive_a_whitewash_but_not_strangers():
+    assert elo_ratings(made_up([1] * 50, [0] * 50)).loc["b", "elo"] == pytest.approx(
+        -801.7, abs=0.1
+    )
+    with pytest.raises(ValueError, match="linked"):
+        elo_ratings(pd.concat([made_up([1], [0]), made_up([1], [0], "c", "d")]))
+
+
+def test_two_printed_rows_do_not_add_up():
+    printed = printed_table()
+    slips = printed.index[printed[OUTCOMES].sum(axis=1) != printed["rounds"]]
+    assert (len(printed), list(slips)) == (10, [("Random", "MinMax"), ("Random", "Random")])
+
+
+def test_plausibility_follows_the_binomial():
+    results = Tournament(made_up([1, 0] * 50, [0, 1] * 50))
+    printed = made_up([8, 10], [2, 10]).set_index(["first", "second"])
+    table = plausibility(results, printed)
+    assert table["p_score"].tolist() == pytest.approx([112 / 1024, 1], abs=0.015)
+    assert table["p_rounds"].tolist() == pytest.approx([1, 0], abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"agents": [Random()]}, TypeError, "must map names"),
+        ({"agents": {"alone": Random()}}, ValueError, "at least one pair"),
+        ({"matches": 0}, ValueError, "matches must be"),
+        ({"pairs": [("Random", "Nobody")]}, ValueError, "'Nobody'"),
+        ({"agents": AGENTS | {"Bad": lambda p, rng: 9}}, IllegalMoveError, "'Bad'.*chose 9"),
+    ],
+)
+def test_bad_tournaments(arguments, error, message):
+    with pytest.raises(error, match=message):
+        tournament(**{"agents": AGENTS, "matches": 1} | arguments)

@@ -1,0 +1,5 @@
+"""A Congkak board to play on in Jupyter."""
+
+from parlour.congkak.widget.board import CongkakBoard
+
+__all__ = ["CongkakBoard"]

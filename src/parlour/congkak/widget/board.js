@@ -1,0 +1,242 @@
+// Draws the view that the kernel sends, and reports clicks. It knows none of the rules.
+// While a view is `busy`, the kernel waits to hear that it has been shown before going on.
+
+const MILLISECONDS = { slow: 450, normal: 200, fast: 60, instant: 0 };
+const BEATS = { still: 2, lift: 1.5, drop: 1, relay: 2, capture: 4, sweep: 4 };
+const END_OF_ROUND_BEATS = 8;
+const PITCH = 78, HOLE = 32, STORE = 58, PROW = 196, HEIGHT = 304, ROW = 39;
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children); // strings become text, never markup
+  return node;
+}
+const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// Seeds settle as in a sunflower, so that adding one leaves the others where they lie.
+function heap(count, radius) {
+  const spacing = Math.min(6.2, (radius - 8) / Math.sqrt(count));
+  return Array.from({ length: count }, (_, index) => {
+    const out = spacing * Math.sqrt(index + 0.4);
+    const transform = `rotate(${index * 137.5}) translate(${out} 0) rotate(${index * 67})`;
+    return svg("ellipse", { class: `seed tint-${index % 3}`, rx: 5.6, ry: 4.2, transform });
+  });
+}
+
+// Side 0 is at the bottom with its store on the left; side 1 is side 0 turned about.
+// Place number `size` on a side is its store.
+class Boat {
+  constructor(size, onChoose) {
+    this.size = size;
+    const half = (size * PITCH) / 2 + PROW, bow = half - 150, edge = 106;
+    const hull =
+      `M${6 - half} 0Q${40 - half} ${-edge} ${-bow} ${-edge}H${bow}Q${half - 40} ${-edge} ` +
+      `${half - 6} 0Q${half - 40} ${edge} ${bow} ${edge}H${-bow}Q${40 - half} ${edge} ${6 - half} 0Z`;
+    this.node = svg(
+      "svg",
+      { viewBox: `${-half} ${-HEIGHT / 2} ${2 * half} ${HEIGHT}`, role: "group" },
+      svg("path", { class: "keel", d: hull, transform: "translate(0 7)" }),
+      svg("path", { class: "hull", d: hull }),
+      svg("path", { class: "inlay", d: hull, transform: "scale(0.972 0.94)" }),
+    );
+    this.pits = [0, 1].map((side) =>
+      Array.from({ length: size + 1 }, (_, hole) => this.addPit(side, hole, onChoose)),
+    );
+    this.hands = [0, 1].map((side) =>
+      svg("g", { class: `hand side-${side}` }, svg("circle", { r: 16 }), svg("text")),
+    );
+    this.node.append(...this.hands);
+  }
+
+  addPit(side, hole, onChoose) {
+    const sign = side ? -1 : 1, isStore = hole === this.size;
+    const radius = isStore ? STORE : HOLE;
+    const along = ((this.size - 1) / 2 - hole) * PITCH;
+    const x = sign * (isStore ? along - STORE / 2 : along);
+    const y = isStore ? 0 : sign * ROW;
+    const seeds = svg("g");
+    const count = svg("text", { class: "count", y: sign * (radius + (isStore ? 19 : 15)) });
+    const label = svg("text", { class: "label", y: sign * 131 - y }, isStore ? "" : hole);
+    const node = svg(
+      "g",
+      { transform: `translate(${x} ${y})`, class: `pit ${isStore ? "store" : "hole"} side-${side}` },
+      svg("circle", { class: "bowl", r: radius }),
+      svg("path", { class: "cross", d: "M-11 -11L11 11M11 -11L-11 11" }),
+      seeds, count, label,
+    );
+    if (!isStore) {
+      const onkeydown = (event) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        onChoose(side, hole);
+      };
+      const onclick = () => onChoose(side, hole);
+      fill(node, { role: "button", "data-side": side, "data-hole": hole, onclick, onkeydown }, []);
+    }
+    this.node.append(node);
+    return { node, seeds, count, label, radius, x, y };
+  }
+
+  mark(view) {
+    this.pits.forEach((row, side) => {
+      const name = [...view.names[side].replace(/\(.*\)$/, "")]; // an agent, less its arguments
+      row[this.size].label.textContent = name.slice(0, 15).join("") + (name.length > 15 ? "…" : "");
+      row.slice(0, this.size).forEach(({ node }, hole) => {
+        const legal = side === view.mover && view.legal.includes(hole);
+        node.classList.toggle("legal", legal);
+        node.classList.toggle("hint", legal && hole === view.hint);
+        node.classList.toggle("burnt", hole < view.burnt[side]);
+        fill(node, { tabindex: legal ? 0 : -1, "aria-disabled": !legal }, []);
+      });
+    });
+  }
+
+  show(frame, view) {
+    this.pits.forEach((row, side) =>
+      row.forEach((pit, hole) => {
+        const isStore = hole === this.size;
+        const seeds = isStore ? frame.stores[side] : frame.holes[side][hole];
+        if (pit.count.textContent !== String(seeds)) {
+          pit.count.textContent = seeds;
+          pit.seeds.replaceChildren(...heap(seeds, pit.radius));
+        }
+        const contents = hole < view.burnt[side] ? "burnt" : `${seeds} seeds`;
+        const name = isStore ? "store" : `hole ${hole}`;
+        pit.node.setAttribute("aria-label", `${view.names[side]}, ${name}: ${contents}`);
+      }),
+    );
+    this.hands.forEach((hand, player) => {
+      const place = (frame.event !== "still" || frame.hands[player]) && frame.places[player];
+      if (place) {
+        const pit = this.pits[place[0]][place[1]], aside = player ? 17 : -17;
+        hand.style.transform = `translate(${pit.x + aside}px, ${pit.y - 17}px)`;
+        hand.lastChild.textContent = frame.hands[player];
+        hand.getBoundingClientRect(); // a hand that was hidden jumps here before it may glide
+      }
+      hand.classList.toggle("sowing", Boolean(place));
+    });
+  }
+}
+
+function makeControls(model, send) {
+  const button = (text, request) =>
+    html("button", { type: "button", onclick: () => send(request()) }, text);
+  const menu = (label, onPick) => {
+    const select = html("select", { "aria-label": label, onchange: () => onPick(select.value) });
+    const offer = (options, chosen) => {
+      if (select.length !== options.length) {
+        select.replaceChildren(...options.map((text) => html("option", { value: text }, text)));
+      }
+      select.value = chosen;
+    };
+    return { node: html("label", {}, label, select), offer };
+  };
+  const hint = button("Hint", () => ({ do: "hint" }));
+  const undo = button("Undo", () => ({ do: "undo" }));
+  const replay = button("Replay", () => ({ do: "replay" }));
+  const name = html("input", { value: "my-match", "aria-label": "Name of the saved match" });
+  const seats = ["Bottom", "Top"].map((label, side) =>
+    menu(label, (player) => send({ do: "seat", side, player })),
+  );
+  const level = menu("Difficulty", (difficulty) => send({ do: "difficulty", difficulty }));
+  const speed = menu("Speed", (value) => {
+    model.set("speed", value);
+    model.save_changes();
+  });
+  const rows = [
+    html(
+      "div", { class: "row" },
+      hint, undo, replay, button("New match", () => ({ do: "new" })),
+      html("span", { class: "gap" }), name,
+      button("Save", () => ({ do: "save", name: name.value })),
+      button("Load", () => ({ do: "load", name: name.value })),
+    ),
+    html("div", { class: "row" }, seats[0].node, seats[1].node, level.node, speed.node),
+  ];
+  function update() {
+    const view = model.get("_view");
+    hint.disabled = !view.legal.length;
+    undo.disabled = !view.can_undo;
+    replay.disabled = !view.can_replay;
+    replay.textContent = view.replaying ? "Stop replay" : "Replay";
+    seats.forEach((seat, side) => seat.offer(view.choices, view.players[side]));
+    level.offer(view.difficulties, view.difficulty);
+    speed.offer(Object.keys(MILLISECONDS), model.get("speed"));
+  }
+  return { rows, update };
+}
+
+function roundScore([bottom, top], index) {
+  const winner = bottom === top ? "" : `side-${Number(top > bottom)}`;
+  return html("span", { class: `score ${winner}`, title: `Round ${index + 1}` }, `${bottom}:${top}`);
+}
+
+function render({ model, el }) {
+  let boat = null, showing = null, film = null;
+  const send = (request) => model.send({ ...request, serial: showing.serial });
+  const choose = (side, hole) => {
+    if (side === showing.mover && showing.legal.includes(hole)) send({ do: "sow", side, hole });
+  };
+  const status = html("div", { class: "status", role: "status" });
+  const round = html("div", { class: "round" });
+  const notice = html("div", { class: "notice", role: "status" });
+  const stage = html("div");
+  const controls = makeControls(model, send);
+  const root = html(
+    "div",
+    // The second attribute keeps JupyterLab from taking Enter and the space bar for itself.
+    { class: "congkak", "data-lm-suppress-shortcuts": true },
+    round, status, stage, notice, ...controls.rows,
+  );
+  el.append(root);
+
+  async function wait(beats) {
+    const beat = MILLISECONDS[model.get("speed")];
+    root.style.setProperty("--beat", `${beat}ms`);
+    if (beat) await new Promise((resolve) => setTimeout(resolve, beats * beat));
+  }
+
+  async function animate(view) {
+    const mine = (film = view.frames);
+    for (const frame of mine) {
+      boat.show(frame, view);
+      if (view.busy) await wait(BEATS[frame.event]);
+      if (film !== mine) return;
+    }
+    if (view.ends_round) await wait(END_OF_ROUND_BEATS);
+    if (film !== mine) return;
+    film = null;
+    if (showing.busy) send({ do: "shown" });
+  }
+
+  function update() {
+    const view = (showing = model.get("_view")), size = view.frames[0].holes[0].length;
+    if (boat?.size !== size) stage.replaceChildren((boat = new Boat(size, choose)).node);
+    root.setAttribute("aria-busy", view.busy);
+    status.className = `status side-${view.mover}`;
+    status.textContent = view.status;
+    notice.textContent = view.notice;
+    round.replaceChildren(view.round, ...view.rounds.map(roundScore));
+    controls.update();
+    boat.mark(view);
+    // Saving or changing the difficulty sends the same frames again: let them run on.
+    if (JSON.stringify(film) !== JSON.stringify(view.frames)) animate(view);
+  }
+
+  model.on("change:_view", update);
+  model.on("change:speed", controls.update);
+  update();
+  return () => {
+    film = null;
+    model.off("change:_view", update);
+    model.off("change:speed", controls.update);
+  };
+}
+
+export default { render };

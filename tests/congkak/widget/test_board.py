@@ -1,0 +1,251 @@
+"""The board as the browser drives it: by messages in, and views out."""
+
+import json
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from parlour.congkak import Match, Rules, play_match, search
+from parlour.congkak.agents import Random
+from parlour.congkak.widget import CongkakBoard
+from parlour.congkak.widget.players import AGENTS, DIFFICULTIES
+
+SMALL = Rules(holes=4, seeds=3, max_rounds=4)
+IN_TURNS = Rules(opening="sequential")
+
+
+def send(board, do, **details):
+    board._handle_custom_msg({"do": do, "serial": board._view["serial"], **details}, [])
+    return board._view
+
+
+def settle(board):
+    """Show every view until the board waits for a person, and return them all."""
+    views = [board._view]
+    while views[-1]["busy"]:
+        views.append(send(board, "shown"))
+    return views
+
+
+def click_first_legal(board):
+    return send(board, "sow", side=board._view["mover"], hole=board._view["legal"][0])
+
+
+def with_burnt_and_empty_holes():
+    for seed in range(50):
+        for match in play_match(Random(), Random(), seed=seed).replay():
+            burnt, row = match.position.burnt[match.player], match.position.holes[match.player]
+            if burnt and 0 in row[burnt:] and not match.is_over:
+                return match, row.index(0, burnt)
+    raise AssertionError("random play never burnt a hole")
+
+
+def test_a_click_is_sown_seed_by_seed_and_the_agent_replies():
+    board = CongkakBoard("Random", rules=IN_TURNS)
+    film = send(board, "sow", side=0, hole=3)["frames"]
+    assert [frame["hands"][0] for frame in film[:8]] == [7, 6, 5, 4, 3, 2, 1, 0]
+    assert film[-1]["holes"] == Match.start(IN_TURNS).play(3).position.holes
+    views = settle(board)
+    assert "Random is thinking…" in [view["status"] for view in views]
+    assert board.match.position.history[-1].player == 1
+    assert views[-1]["legal"] == tuple(board.match.position.legal_moves())
+
+
+def test_empty_burnt_opponents_and_missing_holes_change_nothing():
+    board = CongkakBoard("Person")
+    board.match, empty = with_burnt_and_empty_holes()
+    before, match, me = board._view, board.match, board.match.player
+    clicks = [(me, empty), (me, 0), (me, 7), (me, -1), (me, "3"), *((1 - me, n) for n in range(7))]
+    for side, hole in clicks:
+        assert send(board, "sow", side=side, hole=hole) is before
+    assert board.match is match
+
+
+def test_clicks_during_sowing_and_stale_clicks_change_nothing():
+    board = CongkakBoard("Person", rules=IN_TURNS)
+    first = board._view["serial"]
+    sowing = send(board, "sow", side=0, hole=0)  # ends in the store, so it is side 0's turn again
+    for do in ("sow", "undo", "hint"):
+        assert send(board, do, side=0, hole=1) is sowing
+    waiting = send(board, "shown")
+    assert 1 in waiting["legal"]
+    assert send(board, "sow", side=0, hole=1, serial=first) is waiting
+    assert board.match.moves == (0,)
+
+
+def test_nobody_can_move_for_an_agent():
+    board = CongkakBoard("Person", player="Random")
+    thinking = board._view
+    assert send(board, "sow", side=0, hole=0) is thinking
+
+
+def test_the_first_choice_of_the_opening_stays_secret():
+    views = []
+    for hole in (2, 5):
+        board = CongkakBoard("Person")
+        send(board, "sow", side=0, hole=hole)
+        views.append(settle(board))
+    assert views[0] == views[1]
+    assert send(board, "sow", side=1, hole=0)["frames"][0]["hands"] == (7, 7)
+
+
+def test_a_whole_match_shows_burnt_holes_each_round_and_the_winner():
+    board = CongkakBoard("Random", rules=SMALL, seed=1)
+    views = []
+    while not board.match.is_over:
+        click_first_legal(board)
+        views += settle(board)
+    assert sum(view["ends_round"] for view in views) == len(board.match.rounds) > 1
+    assert any(any(view["burnt"]) and "now burnt" in view["notice"] for view in views)
+    assert views[-1]["rounds"] == board.match.rounds
+    assert views[-1]["status"].startswith(f"{board.match.names[board.match.winner]} won the match")
+
+
+def test_undo_goes_back_past_the_reply_which_then_repeats():
+    board = CongkakBoard("Random", rules=IN_TURNS)
+    assert not board._view["can_undo"]
+    played = []
+    for _ in range(2):
+        send(board, "sow", side=0, hole=3)
+        settle(board)
+        played.append(board.match.moves)
+        send(board, "undo")
+        assert board.match.moves == ()
+    assert played[0] == played[1] != (3,)
+
+
+def test_a_hint_in_an_endgame_is_the_best_move_and_goes_with_the_next():
+    states = play_match(Random(), Random(), IN_TURNS, seed=2).replay()
+    board = CongkakBoard("Person")
+    board.match = next(match for match in states if 0 < match.position.seeds_left <= 10)
+    view, position = send(board, "hint"), board.match.position
+    best = search(position).value
+    assert f"With best play, your lead ends at {best:+d} seeds" in view["notice"]
+    after = position.play(view["hint"])
+    assert search(after).value == (best if after.player == position.player else -best)
+    assert click_first_legal(board)["hint"] is None
+
+
+def test_difficulty_sets_the_search(monkeypatch):
+    levels = []
+    monkeypatch.setitem(AGENTS, "Spy", lambda rules, level: levels.append(level) or Random())
+    board = CongkakBoard("Person", player="Spy")
+    send(board, "difficulty", difficulty="hard")
+    settle(board)
+    assert levels == [DIFFICULTIES.index("hard")]
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_every_named_agent_finishes_a_match(name):
+    board = CongkakBoard(name, player="Random", rules=Rules(holes=2, seeds=2, max_rounds=1))
+    settle(board)
+    assert board.match.is_over
+
+
+def test_save_load_and_replay(tmp_path):
+    played = CongkakBoard("Random", player="Random", rules=SMALL, folder=tmp_path)
+    live = settle(played)
+    send(played, "save", name="mine")
+    assert Match.load(tmp_path / "mine.json") == played.match
+
+    board = CongkakBoard(folder=tmp_path)
+    send(board, "load", name="mine.json")
+    send(board, "replay")
+    assert [view["frames"] for view in settle(board)] == [view["frames"] for view in live]
+    send(board, "replay")
+    send(board, "shown")
+    assert not send(board, "replay")["busy"]
+    assert board.match == played.match
+
+
+@pytest.mark.parametrize(
+    ("do", "name", "notice"),
+    [
+        ("load", "absent", "absent.json"),
+        ("load", "notes", "notes.json: not a Parlour"),
+        ("save", "notes", "left alone"),
+        ("save", "games/one", "without a folder"),
+        ("save", " ", "Give the match a name"),
+    ],
+)
+def test_trouble_with_a_file_is_shown_and_harms_nothing(tmp_path, do, name, notice):
+    (tmp_path / "notes.json").write_text("[]")
+    board = CongkakBoard(folder=tmp_path)
+    match = board.match
+    assert notice in send(board, do, name=name)["notice"]
+    assert board.match is match
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("notes.json", "[]")]
+
+
+@pytest.mark.parametrize(("choose", "cause"), [(lambda: 9, "IllegalMove"), (lambda: 1 / 0, "Zero")])
+def test_a_failing_agent_is_reported_and_can_be_replaced(choose, cause):
+    board = CongkakBoard("Person", player=lambda position, rng: choose())
+    assert cause in settle(board)[-1]["notice"]
+    send(board, "seat", side=0, player="Random")
+    settle(board)
+    assert len(board.match.moves) == 1
+
+
+REQUESTS = st.one_of(
+    st.fixed_dictionaries(
+        {"do": st.just("sow"), "side": st.integers(0, 1), "hole": st.integers(0, 3)}
+    ),
+    st.just({"do": "shown"}),
+    st.sampled_from([{"do": do} for do in ("shown", "undo", "replay", "new")]),
+    st.fixed_dictionaries(
+        {
+            "do": st.just("seat"),
+            "side": st.integers(0, 1),
+            "player": st.sampled_from(["Person", "Random"]),
+        }
+    ),
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(REQUESTS, min_size=25, max_size=50))
+def test_no_order_of_requests_loses_a_seed_or_strands_the_match(requests):
+    board = CongkakBoard("Random", rules=SMALL)
+    for request in requests:
+        view = json.loads(json.dumps(send(board, **request)))
+        assert view["busy"] or view["legal"] or board.match.is_over
+        for frame in view["frames"]:
+            rows = [*frame["holes"], frame["stores"], frame["hands"]]
+            assert sum(map(sum, rows)) == SMALL.total_seeds
+    assert list(board.match.replay())[-1] == board.match
+
+
+def test_the_static_picture_keeps_names_as_text():
+    board = CongkakBoard()
+    board.match = play_match(lambda position, rng: position.legal_moves()[0], Random(), SMALL)
+    picture = ElementTree.fromstring(board._repr_mimebundle_()[0]["image/svg+xml"])
+    assert "<lambda> against Random()" in "".join(picture.itertext())
+
+
+@pytest.mark.parametrize("attended", [True, False])
+def test_a_batch_run_gets_the_picture_alone(monkeypatch, attended):
+    board = CongkakBoard()
+    kernel = SimpleNamespace(get_parent=lambda: {"content": {"allow_stdin": attended}})
+    monkeypatch.setattr(
+        "IPython.core.getipython.get_ipython", lambda: SimpleNamespace(kernel=kernel)
+    )
+    bundle = board._repr_mimebundle_()[0]
+    assert "image/svg+xml" in bundle
+    assert ("application/vnd.jupyter.widget-view+json" in bundle) == attended
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"opponent": "Champ"}, "one of Person, Champion"),
+        ({"difficulty": 3}, "difficulty must be one of"),
+        ({"speed": "quick"}, "speed must be one of"),
+        ({"seed": -1}, "seed must be"),
+    ],
+)
+def test_bad_arguments_are_refused(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        CongkakBoard(**arguments)

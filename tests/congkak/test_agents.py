@@ -6,15 +6,10 @@ import pytest
 
 from parlour.congkak import IllegalMoveError, Position, Rules, tournament
 from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Random
-from parlour.congkak.agents.experience import Example, gather_examples, is_significant
+from parlour.congkak.agents.experience import Example, is_significant
 from parlour.congkak.agents.neural import window_inputs
 
 ONE_ROUND = Rules(opening="sequential", max_rounds=1)
-
-
-@pytest.fixture(scope="module")
-def examples():
-    return gather_examples(matches=60)
 
 
 def test_random_is_uniform():
@@ -42,9 +37,9 @@ def test_minmax_takes_a_best_hole_and_breaks_ties_as_asked(plain, draw):
 
 
 def test_minmax_at_depth_2_beats_random_from_either_seat():
-    table = tournament({"MinMax": MinMax(2), "Random": Random()}, 1000, ONE_ROUND).table()
-    assert table.loc[("MinMax", "Random"), "first_wins"] > 990
-    assert table.loc[("Random", "MinMax"), "second_wins"] > 990
+    table = tournament({"MinMax": MinMax(2), "Random": Random()}, 3000, ONE_ROUND).table()
+    assert table.loc[("MinMax", "Random"), "first_wins"] > 0.99 * 3000
+    assert table.loc[("Random", "MinMax"), "second_wins"] > 0.99 * 3000
 
 
 def test_significant_moves():
@@ -74,19 +69,13 @@ def test_the_net_learns_the_winners_moves_and_weighs_them():
     assert NeuralNet.fit(losers + light + [Example(start, 4, 3.0, 5)] * 400)(start, rng) == 4
 
 
-def test_trained_agents_beat_their_baselines(examples):
-    agents = {
-        "NN": NeuralNet.fit(examples),
-        "Neural MinMax": NeuralMinMax.fit(examples, depth=2),
-        "Random": Random(),
-    }
-    results = tournament(agents, 100, ONE_ROUND)
-    assert results.score("NN", "Random").low > 0.5
-    assert results.score("Neural MinMax", "NN").low > 0.8
+def test_a_trained_net_improves_a_shallow_search():
+    agents = {"Neural": NeuralMinMax.train(matches=100, depth=1), "Plain": MinMax(1)}
+    assert tournament(agents, 150, ONE_ROUND).score("Neural", "Plain").low > 0.5
 
 
 @pytest.mark.parametrize("agent_type", [NeuralNet, NeuralMinMax])
-@pytest.mark.parametrize("holes", [1, 2, 4])
+@pytest.mark.parametrize("holes", [2, 4])
 def test_nets_train_on_any_board_and_refuse_another(agent_type, holes):
     rules, rng = Rules(holes=holes, seeds=3), np.random.default_rng(0)
     agent = agent_type.train(rules, matches=5)

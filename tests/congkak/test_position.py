@@ -34,17 +34,31 @@ def test_perft(rules, counts):
     [
         pytest.param({}, [(1, 2, 0), (1, 1, 1)], 1, [(1, 0, 1), (1, 1, 1)], (1, 0), 0, id="again"),
         pytest.param({}, [(1, 1, 0), (1, 1, 1)], 0, [(0, 0, 1), (1, 1, 1)], (1, 0), 0, id="relay"),
-        pytest.param({}, [(1, 0, 2), (1, 4, 1)], 0, [(0, 0, 2), (1, 0, 1)], (5, 0), 1, id="capture"),
+        pytest.param(
+            {}, [(1, 0, 2), (1, 4, 1)], 0, [(0, 0, 2), (1, 0, 1)], (5, 0), 1, id="capture"
+        ),
         pytest.param({}, [(1, 0, 2), (0, 1, 1)], 2, [(1, 0, 0), (1, 1, 1)], (1, 0), 1, id="dies"),
         pytest.param({}, [(0, 0, 1), (2, 0, 3)], 2, [(0, 0, 0), (0, 0, 0)], (1, 5), 0, id="sweep"),
         pytest.param(
-            {"relay": False}, [(1, 1, 0), (1, 1, 1)], 0, [(0, 2, 0), (1, 1, 1)], (0, 0), 1, id="stops"
+            {"relay": False},
+            [(1, 1, 0), (1, 1, 1)],
+            0,
+            [(0, 2, 0), (1, 1, 1)],
+            (0, 0),
+            1,
+            id="stops",
         ),
         pytest.param(
-            {"play_out": True}, [(0, 0, 1), (2, 0, 3)], 2, [(0, 0, 0), (2, 0, 3)], (1, 0), 1, id="pass"
+            {"play_out": True},
+            [(0, 0, 1), (2, 0, 3)],
+            2,
+            [(0, 0, 0), (2, 0, 3)],
+            (1, 0),
+            1,
+            id="pass",
         ),
     ],
-)  # fmt: skip
+)
 def test_each_rule(changes, holes, hole, after, stores, player):
     rules = replace(SMALL, **changes)
     assert Position(rules, holes).play(hole) == Position(rules, after, stores, player)

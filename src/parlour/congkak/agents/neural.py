@@ -53,11 +53,11 @@ class NeuralNet:
             net,
             np.array([window_inputs(example.position, window) for example in winning]),
             # One output a hole, as in the paper, even for a hole that was never chosen.
-            np.eye(holes, max(holes, 2))[[example.hole for example in winning]],
+            np.eye(holes)[[example.hole for example in winning]],
             [example.weight for example in winning],
         )
-        output = net.coefs_[1][:, :holes], net.intercepts_[1][:holes]
-        return cls((net.coefs_[0], net.intercepts_[0]), output, window)
+        hidden, output = zip(net.coefs_, net.intercepts_, strict=True)
+        return cls(hidden, output, window)
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         require_same_board(self, len(self.output[1]), position)

@@ -1,0 +1,126 @@
+"""The Congkak engine against OpenSpiel and plain Python, and the solving of Kalah(6,4)."""
+
+import random
+
+from harness import cpu_seconds, peak_megabytes, report, skip
+
+from parlour.congkak import Position, Rules, search
+from parlour.congkak.balanced import balanced_openings
+from parlour.congkak.simulation import random_rounds
+
+
+def plies_a_second(rules: Rules) -> float:
+    plies = int(random_rounds(rules, 300_000).plies.sum())
+    return plies / cpu_seconds(lambda: random_rounds(rules, 300_000))
+
+
+def against_open_spiel(ours: float) -> None:
+    name = "Random Kalah against OpenSpiel"
+    try:
+        import pyspiel
+    except ImportError:
+        return skip(name, "open-spiel is not installed")
+    game = pyspiel.load_game("mancala")
+
+    def play_games() -> int:
+        rng, plies = random.Random(0), 0
+        for _ in range(5_000):
+            state = game.new_initial_state()
+            while actions := state.legal_actions():
+                state.apply_action(actions[int(rng.random() * len(actions))])
+                plies += 1
+        return plies
+
+    theirs = play_games() / cpu_seconds(play_games)
+    detail = f"{ours / 1e6:.1f} against {theirs / 1e6:.2f} million plies a second"
+    report(name, ours / theirs, "×", at_least=10, detail=detail)
+
+
+def python_play(board: list[int], hole: int) -> tuple[list[int], int, bool]:
+    """Congkak on a list: the mover's 7 holes, the mover's store and the other 7 holes."""
+    board, cell = board[:], hole
+    while True:
+        hand, board[cell] = board[cell], 0
+        for _ in range(hand):
+            cell = (cell + 1) % 15
+            board[cell] += 1
+        if cell == 7 or board[cell] == 1:
+            break
+    gain, board[7] = board[7], 0
+    if cell < 7:
+        gain += 1 + board[14 - cell]
+        board[cell] = board[14 - cell] = 0
+    own, other = board[:7], board[8:]
+    if not (any(own) and any(other)):
+        return [], gain + sum(own) - sum(other), False
+    return (board, gain, True) if cell == 7 else ([*other, 0, *own], gain, False)
+
+
+def python_search(position: Position, depth: int) -> tuple[int, int]:
+    """The value and the number of nodes, by the same alpha-beta in plain Python."""
+    nodes = 0
+
+    def alphabeta(board: list[int], depth: int, alpha: int, beta: int) -> int:
+        nonlocal nodes
+        best = -999
+        for hole in range(6, -1, -1):
+            if board[hole]:
+                nodes += 1
+                child, value, again = python_play(board, hole)
+                if child and depth > 1 and again:
+                    value += alphabeta(child, depth - 1, alpha - value, beta - value)
+                elif child and depth > 1:
+                    value -= alphabeta(child, depth - 1, value - beta, value - alpha)
+                if value > best:
+                    best, alpha = value, max(alpha, value)
+                    if best >= beta:
+                        break
+        return best
+
+    own, other = position.holes[position.player], position.holes[1 - position.player]
+    return position.lead + alphabeta([*own, 0, *other], depth, -999, 999), nodes
+
+
+def against_plain_python(depth: int = 8) -> None:
+    positions = []
+    for line in balanced_openings(10):
+        positions.append(Position.start())
+        for hole in line:
+            positions[-1] = positions[-1].play(hole)
+    results = [search(position, depth) for position in positions]
+    if [(r.value, r.nodes) for r in results] != [python_search(p, depth) for p in positions]:
+        raise AssertionError("the two searches disagree on values or nodes")
+    ours = cpu_seconds(lambda: [search(position, depth) for position in positions], 10)
+    theirs = cpu_seconds(lambda: [python_search(position, depth) for position in positions])
+    millions = sum(result.nodes for result in results) / 1e6
+    detail = f"{millions / ours:.1f} against {millions / theirs:.2f} million nodes a second"
+    report("Alpha-beta against plain Python", theirs / ours, "×", at_least=30, detail=detail)
+
+
+def solve_kalah(kalah_plies_a_second: float) -> None:
+    search(Position.start(Rules.kalah(6, 1)))  # so that compiling is not timed
+    start, results = Position.start(Rules.kalah(6, 4, capture_needs_opposite=False)), []
+    seconds = cpu_seconds(lambda: results.append(search(start)), 2)
+    report("Kalah(6,4), Irving's rule: value", results[0].value, "seeds", at_least=10, at_most=10)
+    report(
+        "Kalah(6,4): time",
+        seconds * kalah_plies_a_second / 1e6,
+        "million random Kalah plies",
+        at_most=200,
+        detail=f"{seconds:.1f} s, {results[0].nodes / 1e6:.0f} million nodes",
+    )
+    code = f"from parlour.congkak import *; search(Position.start({start.rules!r}))"
+    report("Kalah(6,4): peak memory of the process", peak_megabytes(code), "MB")
+
+
+def main() -> None:
+    congkak = plies_a_second(Rules(opening="sequential"))
+    report("Random Congkak", congkak / 1e6, "million plies a second")
+    kalah = plies_a_second(Rules.kalah())
+    against_open_spiel(kalah)
+    against_plain_python()
+    solve_kalah(kalah)
+
+
+if __name__ == "__main__":
+    main()

@@ -158,7 +158,9 @@ def csv_text(frame: pd.DataFrame) -> str:
         if dtype.kind not in "iufb":
             flat.isetitem(position, flat.iloc[:, position].astype(object).map(_inert).array)
     # With RFC 4180's line ends, a stray carriage return is quoted and can't start a new row.
-    return flat.rename(columns=_inert).to_csv(index=False, float_format="%.8g", lineterminator="\r\n")
+    return flat.rename(columns=_inert).to_csv(
+        index=False, float_format="%.8g", lineterminator="\r\n"
+    )
 
 
 def _inert(cell: Any) -> Any:

@@ -33,7 +33,7 @@ _KIND = "predictor studies"
 
 
 def run_studies(split: Split, path: StrPath) -> Path:
-    """Train the small recipe on more and more deals, and with each idea removed; save the scores."""
+    """Save the scores of the short recipe on more and more deals, and with each idea removed."""
     from parlour.bridge.predictor.training import train_predictor
 
     def predictions(n: int, **changes: Any) -> Tables:

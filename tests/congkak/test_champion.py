@@ -43,7 +43,7 @@ def test_a_time_budget_follows_the_clock(monkeypatch):
         ticks = iter(range(10**6))
         monkeypatch.setattr(champion, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
         nodes = Champion(seconds=seconds).analyse(Position.start()).nodes
-        assert next(ticks) <= seconds + 1
+        assert next(ticks) == seconds + 1
         return nodes
 
     assert 0 < nodes_searched(2) < nodes_searched(12)

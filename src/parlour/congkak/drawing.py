@@ -58,7 +58,7 @@ def boards(
     columns = min(columns, len(captioned))
     cells = "".join(
         f'<g transform="translate({index % columns * width} {index // columns * height})">'
-        f"{_text(_width(position) / 2, 14, caption, 16, _INK)}"
+        f"{_text(_width(position) / 2, 14, caption, 18, _INK)}"
         f'<g transform="translate(0 {_CAPTION})">{_board(position)}</g></g>'
         for index, (position, caption) in enumerate(captioned)
     )

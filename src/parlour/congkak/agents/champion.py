@@ -22,7 +22,7 @@ from parlour.study.errors import require_int
 
 _DEFAULT_NODES = 20_000
 _NOMINAL_SPEED = 8e6  # nodes a second: sizes a timed search until it has measured itself
-_FEWEST_NODES = 100  # that are worth another call
+_PRIOR_NODES = 1_000  # the weight of that guess: the first, tiny searches are all overhead
 _MAX_TABLE_BITS = 22  # 64 MB
 
 
@@ -108,8 +108,8 @@ def _deepen_iteratively(
         if deadline is not None:
             # Compiled code can't read the clock, so the time left is turned into nodes.
             now, searched = time.perf_counter(), int(thought["nodes"]) - spent
-            allowance = int(searched / (now - start) * (deadline - now))
-            thought["max_nodes"] = thought["nodes"] + allowance
-            thought["stopped"] = allowance < _FEWEST_NODES
+            speed = (searched + _PRIOR_NODES) / (now - start + _PRIOR_NODES / _NOMINAL_SPEED)
+            thought["max_nodes"] = thought["nodes"] + int(speed * (deadline - now))
+            thought["stopped"] = now >= deadline
     value = position.lead + int(thought["value"]) / UNIT
     return Analysis(int(thought["hole"]), value, False, int(thought["nodes"]))

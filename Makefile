@@ -60,7 +60,7 @@ train-leads: $(READY) ## Refit the lead model on the boards in ARCHIVE
 		--out data/lead_model.npz $(ARGS)
 
 train-champion: $(READY) ## Retrain the Congkak champion's evaluation by self-play
-	@$(PARLOUR) train-champion $(ARGS)
+	@$(PARLOUR) train-champion --out data $(ARGS)
 
 reference: $(READY) ## Adopt a run as the reference results, and update the docs' figures
 	@$(PARLOUR) reference $(ARGS)

@@ -18,4 +18,17 @@ quick:
     sweep_depths: [1, 2]
   05_lead_inference: {n_deals: 400, max_suit: 6, max_deck: 12, n_samples: 5}
   06_trick_prediction: {n_test: 300, n_rival_deals: 200, n_seeds: 1, n_timed: 2}
+  07_congkak_strategy:
+    shortest_targets: [54]
+    solve_nodes: 200000
+    n_matrix_rounds: 3
+    n_fairness_rounds: 10
+    n_openings: 10
+    n_side_openings: 5
+    n_ladder_openings: 3
+    n_matches: 1
+    n_training_matches: 15
+    champion_nodes: 2000
+    minmax_depth: 6
+    budgets: [100, 1000]
   09_play_congkak: {max_rounds: 2}

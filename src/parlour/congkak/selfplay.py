@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +48,10 @@ def train_evaluation(
     return evaluation
 
 
-def retrain(n_jobs: int = -1) -> None:
-    """Train the shipped evaluations again, for Congkak and for Kalah, and replace their files."""
+def retrain(folder: Path, n_jobs: int = -1) -> None:
+    """Train the shipped evaluations again, for Congkak and for Kalah, into `folder`."""
     for rules in (Rules(), Rules.kalah()):
-        path = SHIPPED[rules.holes, rules.relay]
+        path = folder / SHIPPED[rules.holes, rules.relay].name
         meta = {"rules": repr(rules), "generations": GENERATIONS, "seed": 0}
         train_evaluation(rules, n_jobs=n_jobs).save(path, meta)
         print(f"Wrote {path}")
@@ -93,7 +94,3 @@ def _play_rounds(rules: Rules, champion: Champion, seeds: Sequence[Sequence[int]
             positions.append(position)
             gains.append(sign * target - position.lead)
     return encode(positions), np.array(gains)
-
-
-if __name__ == "__main__":
-    retrain()

@@ -109,6 +109,8 @@ def _parser() -> argparse.ArgumentParser:
         "--out", type=Path, default=commands.RESULTS / "lead_model.npz", metavar="FILE"
     )
     leads.add_argument("--seed", type=int, default=0)
+    champion = command("train-champion", commands.train_champion, workers)
+    champion.add_argument("--out", type=Path, default=commands.RESULTS, metavar="DIR")
     return parser
 
 

@@ -139,6 +139,13 @@ def train_leads(options: Namespace) -> None:
     refit(options.archive, options.out, seed=options.seed)
 
 
+def train_champion(options: Namespace) -> None:
+    """Train the Congkak champion's evaluations by self-play."""
+    from parlour.congkak.selfplay import retrain
+
+    retrain(options.out, options.jobs or -1)
+
+
 def _plan(notebooks: Sequence[Notebook], profile: str, settings: Mapping[str, str]) -> list[Job]:
     settled = settle_parameters(notebooks, profile, settings)
     return [Job(nb, values, nb.name) for nb, values in zip(notebooks, settled, strict=True)]

@@ -16,7 +16,7 @@ _BLOCK = re.compile(r"(?s)(<!-- claims: (.*?) -->\n).*?(<!-- end -->)")
 
 
 def adopt(results: Path) -> None:
-    """Make one notebook's claims and tables its reference."""
+    """Make one notebook's claims and tables its reference, and renew its pictures in the docs."""
     draft = REFERENCE / f".{results.name}.draft"
     shutil.rmtree(draft, ignore_errors=True)
     for path in [results / CLAIMS_FILE, *results.glob("tables/*.csv")]:
@@ -25,6 +25,9 @@ def adopt(results: Path) -> None:
     del record["fingerprint"], record["files"]
     write_atomically(draft / RUN_FILE, json_text("run", 1, record))
     replace_folder(draft, REFERENCE / results.name)
+    for picture in ROOT.glob(f"docs/images/{results.name}.*.png"):  # NOTEBOOK.FIGURE.png
+        figure = results / "figures" / picture.name.removeprefix(f"{results.name}.")
+        write_atomically(picture, figure.read_bytes())
 
 
 def stale_pages() -> dict[Path, str]:

@@ -9,7 +9,7 @@ from parlour.bridge.formats import write_pbn
 from parlour.bridge.lead import LeadModel, infer_lead, refit
 from parlour.bridge.lead.fitting import HeldOutFigures
 from parlour.bridge.lead.likelihood import hand_losses
-from parlour.bridge.lead.network import N_BLOCKS, forward
+from parlour.bridge.lead.network import N_BLOCKS, N_POINT_SCORES, forward, trait_table
 from parlour.bridge.lead.simulation import simulate_leads
 from parlour.bridge.lead.split import fingerprint, split_by_deal
 from parlour.bridge.lead.training import WIDTH, Examples, fit_network, gradients_of, mean_loss
@@ -22,6 +22,10 @@ from parlour.study.paths import ROOT
 @pytest.fixture(scope="module")
 def boards():
     return simulate_leads(random_deals(600), "rusinow", deviation=0.1)
+
+
+def first_network():
+    return {name: stack[0] for name, stack in LeadModel.load().parameters.items()}
 
 
 def test_the_split_keeps_a_deal_together_however_it_is_turned(boards):
@@ -37,7 +41,8 @@ def test_the_hash_that_the_shipped_model_was_split_by_never_changes(board):
 
 
 def test_fitting_and_inference_give_a_hand_the_same_likelihood(board, boards):
-    model = LeadModel.load()
+    twice = {name: np.stack([array, array]) for name, array in first_network().items()}
+    model = replace(LeadModel.load(), parameters=twice)
     for case in (board, *boards[:10]):
         hands, held = model.posterior(View.of(case)), hands_of(case.deal)[case.declarer.left]
         log_chance = 0
@@ -45,13 +50,22 @@ def test_fitting_and_inference_give_a_hand_the_same_likelihood(board, boards):
             actual = hands.holdings[suit] == mask
             log_chance += np.log(hands.holding_chances(suit)[actual].item())
             hands = hands.reweighted(suit, actual)
-        loss = mean_loss(model.parameters, Examples.of([case]))
+        loss = mean_loss(first_network(), Examples.of([case]))
         assert loss == pytest.approx(-log_chance, abs=1e-4)
+
+
+def test_other_seats_guess_the_hand_on_their_left_with_no_lead(board):
+    examples, hands = Examples.from_other_seats([board]), hands_of(board.deal)
+    viewers = [board.declarer.left, board.declarer.partner, board.declarer.right]
+    assert [tuple(held) for held in examples.held] == [hands[seat.left] for seat in viewers]
+    blank = np.zeros((3, 4, trait_table().max() + 1), np.float32)
+    losses, _, _ = hand_losses(blank, np.zeros((3, N_POINT_SCORES), np.float32), *examples[2:])
+    assert losses == pytest.approx(np.log(comb(26, 13)))
 
 
 def test_gradients_match_finite_differences(board, boards):
     rng, batch = np.random.default_rng(0), Examples.of([board, *boards[:5]])
-    parameters = {name: array.astype(float) for name, array in LeadModel.load().parameters.items()}
+    parameters = {name: array.astype(float) for name, array in first_network().items()}
     gains = list(2 * rng.integers(2, size=(N_BLOCKS + 1, 6, 1, WIDTH)).astype(float))
 
     def loss(changed):
@@ -86,9 +100,12 @@ def test_the_network_learns_a_habit_that_no_system_has(boards):
         suit = max(holdings, key=lambda suit: len(holdings[suit]))
         return replace(board, lead=Card.parse(suit + holdings[suit][0]))
 
-    train, validation, test = map(Examples.of, split_by_deal(map(top_of_the_longest_suit, boards)))
+    split = split_by_deal(map(top_of_the_longest_suit, boards))
+    train, validation, test = map(Examples.of, split)
     vacant_places = np.log(comb(25, 12))
-    fitted = fit_network(train, validation, epochs=25, seed=0)
+    fitted = fit_network(
+        train, Examples.from_other_seats(split.train), validation, epochs=25, seed=0
+    )
     assert mean_loss(fitted, test) < vacant_places - 0.5
 
 
@@ -116,7 +133,6 @@ def test_the_stored_figures_are_the_shipped_models_and_show_it_calibrated_and_us
     assert learned.other_suits_gain.low > 0
 
 
-@pytest.mark.xfail(strict=True, reason="the shipped model scores 0.601 on the test deals")
 def test_the_shipped_model_meets_its_target_in_the_led_suit():
     assert HeldOutFigures.load().scores["Learned, with auction"].led_suit.estimate <= 0.600
 

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from parlour.bridge.board import Board
 from parlour.bridge.formats import read_boards
 from parlour.bridge.lead.evaluation import Score, contenders, score_models
@@ -17,7 +19,9 @@ from parlour.study.errors import DataError, require_int
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import StrPath
 
-EPOCHS = 20
+EPOCHS = 16
+MEMBERS = 3  # networks, whose scores are averaged
+_FOLDS = 25  # each network is stopped on one of these, and fitted on the rest
 MIN_DEALS = 5  # in each of the three parts
 _KIND = "lead figures"
 _COLUMNS = {
@@ -81,7 +85,7 @@ def refit(
     weights
         The ``.npz`` file to write. The figures go beside it, as ``.json``.
     epochs
-        Passes over the training boards. The one that does best on the validation deals is kept.
+        Passes over the boards, for each network. It keeps its best on a few deals set aside.
     seed
         Seeds the fitting. The split depends on the deals alone.
     log
@@ -100,7 +104,7 @@ def refit(
             f"to leave {MIN_DEALS} each for validation and test; a good fit takes thousands"
         )
     log("; ".join(f"{part}: {boards[part]:,} boards of {deals[part]:,} deals" for part in boards))
-    model = fit_model(split.train, split.validation, epochs, seed, log)
+    model = fit_model([*split.train, *split.validation], epochs, seed, log)
     scores = score_models(contenders(model), split.test, seed)
     figures = HeldOutFigures(
         model.checksum, boards, deals, {"epochs": epochs, "seed": seed}, scores
@@ -115,17 +119,34 @@ def refit(
 
 def fit_model(
     train: Sequence[Board],
-    validation: Sequence[Board],
     epochs: int,
     seed: int,
     log: Callable[[str], object],
 ) -> LeadModel:
-    """Fit the network and the mixtures on `train`."""
+    """Fit the networks and the mixtures on `train`."""
     from parlour.bridge.lead.training import Examples, fit_network  # loads numba
 
-    fitted = fit_network(Examples.of(train), Examples.of(validation), epochs, seed, log)
+    examples, other_seats = Examples.of(train), Examples.from_other_seats(train)
+    folds = np.unique([fingerprint(board.deal) for board in train], return_inverse=True)[1] % _FOLDS
+    members = []
+    for member in range(MEMBERS):
+        log(f"Network {member + 1} of {MEMBERS}")
+        fitted = folds != member
+        members.append(
+            fit_network(
+                examples.take(np.flatnonzero(fitted)),
+                other_seats.take(np.flatnonzero(fitted.repeat(3))),
+                examples.take(np.flatnonzero(~fitted)),
+                epochs,
+                [seed, member],
+                log,
+            )
+        )
     # Score the weights as they will be stored.
-    parameters = {name: array.astype("float16").astype("float32") for name, array in fitted.items()}
+    parameters = {
+        name: np.array([member[name] for member in members], np.float16).astype(np.float32)
+        for name in members[0]
+    }
     systems, deviations = {}, {}
     for notrump, against in zip((False, True), AGAINST, strict=True):
         leads = observed_leads(train, notrump=notrump) or observed_leads(train, notrump=not notrump)
@@ -134,7 +155,7 @@ def fit_model(
         standard = fit_mixture([rules["standard"]], leads)
         systems[against] = dict(zip(rules, mixture.weights, strict=True))
         deviations[against] = {"mixture": mixture.deviation, "standard": standard.deviation}
-    return LeadModel(parameters, systems, deviations, _fingerprints([*train, *validation]))
+    return LeadModel(parameters, systems, deviations, _fingerprints(train))
 
 
 def observed_leads(boards: Sequence[Board], *, notrump: bool) -> list[tuple[str, str]]:

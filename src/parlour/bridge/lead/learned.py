@@ -32,6 +32,8 @@ class LeadModel:
 
     Attributes
     ----------
+    parameters : dict
+        The weights of several networks of one shape, stacked along each array's first axis.
     systems : dict
         For ``"suit"`` and ``"notrump"``: each system's share of the leads that follow a system.
     deviations : dict
@@ -80,10 +82,15 @@ class LeadModel:
         return Mixture(rules, list(shares.values()), self.deviations[AGAINST[notrump]]["mixture"])
 
     def posterior(self, view: View) -> HandDistribution:
-        """The network's distribution over the leader's hand."""
+        """The distribution over the leader's hand, from the mean of the networks' scores."""
         suits, table = (flags[None].astype(np.float32) for flags in encode(view))
-        scores = forward(self.parameters, suits, table)
-        by_suit = scores.trait_scores[0, np.argsort(suit_order(view))].astype(np.float64)
+        passes = [
+            forward(dict(zip(self.parameters, member, strict=True)), suits, table)
+            for member in zip(*self.parameters.values(), strict=True)
+        ]
+        trait_scores = np.mean([one.trait_scores[0] for one in passes], axis=0, dtype=np.float64)
+        point_scores = np.mean([one.point_scores[0] for one in passes], axis=0)
+        by_suit = trait_scores[np.argsort(suit_order(view))]
         hidden, holdings, weights = view.hidden, [], []
         for suit, mask in enumerate(hidden):
             rank = view.lead.rank if suit == view.lead.suit else NOT_LED
@@ -92,7 +99,7 @@ class LeadModel:
             holdings.append(masks)
             weights.append(_weights(own + by_suit[suit][LENGTH[mask ^ masks]]))
         total = hand_points(hidden)
-        by_points = point_basis()[total, : total + 1] @ scores.point_scores[0]
+        by_points = point_basis()[total, : total + 1] @ point_scores
         return HandDistribution(hidden, tuple(holdings), tuple(weights), _weights(by_points))
 
 

@@ -55,7 +55,7 @@ def _losses(
         by_key = np.zeros((4, size))
         for suit in range(4):
             rank = ranks[board] if suit == 0 else NOT_LED
-            lead = 1 << rank if suit == 0 else 0
+            lead = 0 if rank == NOT_LED else 1 << rank
             free = subset = hidden[board, suit] ^ lead
             counts[suit] = 1 << LENGTH[free]
             for index in range(counts[suit]):

@@ -33,9 +33,11 @@ def trait_table() -> NDArray[np.int16]:
     below = np.minimum(LENGTH[masks & (1 << lead) - 1], 4)
     neighbours = (masks >> lead + 1 & 1) * 4 + (masks << 2 >> lead & 3)
     every_suit = [LENGTH, masks >> 8, 6 * np.minimum(LENGTH, 4) + best]
+    every_suit.append(16 * np.clip(LENGTH - 2, 0, 2) + (masks >> 9))
     led_suit = [
         5 * above + below,
         6 * above + best,
+        12 * np.minimum(LENGTH[masks >> 9], 2) + 3 * np.minimum(above, 3) + np.minimum(below, 2),
         8 * np.clip(LENGTH - 1, 0, 3) + neighbours,
         8 * (best > 0) + (masks >> 5 & 7),  # the nine, eight and seven
     ]

@@ -1,4 +1,7 @@
-"""Which boards a model is fitted on, chosen on and tested on. The deal alone decides."""
+"""Which boards a design is tried on, chosen on and tested on. The deal alone decides.
+
+The final fit uses the training and validation boards together.
+"""
 
 import hashlib
 from collections.abc import Iterable

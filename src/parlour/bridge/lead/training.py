@@ -11,6 +11,7 @@ from parlour.bridge.lead.features import (
     TABLE_AUCTION_WIDTH,
     Flags,
     encode,
+    encode_other_seat,
     suit_order,
 )
 from parlour.bridge.lead.holdings import Floats, Ints
@@ -18,6 +19,7 @@ from parlour.bridge.lead.likelihood import hand_losses
 from parlour.bridge.lead.network import (
     N_BLOCKS,
     N_POINT_SCORES,
+    NOT_LED,
     Array,
     Parameters,
     context,
@@ -31,7 +33,7 @@ WIDTH = 160
 BATCH = 256
 LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.3
-DROPOUT = 0.3
+DROPOUT = 0.25
 AUCTION_DROPOUT = 0.2  # the share of boards shown without their auction, so that both cases work
 
 
@@ -53,18 +55,37 @@ class Examples(NamedTuple):
             rows.append((*encode(view), *masks[:, suit_order(view)], view.lead.rank))
         return cls(*map(np.array, zip(*rows, strict=True)))
 
+    @classmethod
+    def from_other_seats(cls, boards: Sequence[Board]) -> Self:
+        """Each board three more times, with no lead: to guess the hand on the left of each seat.
+
+        A call means much the same whoever makes it, and the declaring side makes most of them.
+        """
+        rows = []
+        for board in boards:
+            view, hands = View.of(board), hands_of(board.deal)
+            hands = hands[view.seat :] + hands[: view.seat]
+            for turn in (1, 2, 3):
+                held, other = np.array([hands[(turn + 1) % 4], hands[turn - 1]])
+                rows.append((*encode_other_seat(view, hands, turn), held | other, held, NOT_LED))
+        return cls(*map(np.array, zip(*rows, strict=True)))
+
     def take(self, rows: Ints) -> "Examples":
         return Examples._make(array[rows] for array in self)
 
 
 def fit_network(
     train: Examples,
+    other_seats: Examples,
     validation: Examples,
     epochs: int,
-    seed: int,
+    seed: int | list[int],
     log: Callable[[str], object] = lambda line: None,
 ) -> Parameters:
-    """Run AdamW on a cosine schedule, and keep the epoch that does best on `validation`."""
+    """Run AdamW on a cosine schedule, and keep the epoch that does best on `validation`.
+
+    Half of every batch is drawn from `other_seats`.
+    """
     rng = np.random.default_rng(seed)
     parameters = initial_parameters(train, rng)
     moments = {name: np.zeros((2, *array.shape), np.float32) for name, array in parameters.items()}
@@ -77,9 +98,11 @@ def fit_network(
             silent = rng.random(len(rows)) < AUCTION_DROPOUT
             batch.suits[silent, :, :SUIT_AUCTION_WIDTH] = 0
             batch.table[silent, :TABLE_AUCTION_WIDTH] = 0
+            extra = other_seats.take(rng.integers(len(other_seats.ranks), size=len(rows)))
+            batch = Examples._make(map(np.concatenate, zip(batch, extra, strict=True)))
             progress = (step - 1) / (epochs * n_batches)
             rate = LEARNING_RATE * min(step / 100, 1) * float(1 + np.cos(np.pi * progress)) / 2
-            kept = rng.random((N_BLOCKS + 1, len(rows), 1, WIDTH), np.float32) >= DROPOUT
+            kept = rng.random((N_BLOCKS + 1, len(batch.ranks), 1, WIDTH), np.float32) >= DROPOUT
             gains = list(kept.astype(np.float32) / (1 - DROPOUT))
             for name, gradient in gradients_of(parameters, batch, gains).items():
                 _adamw(parameters[name], gradient, moments[name], rate, step)

@@ -17,15 +17,16 @@ def ladder_figure(accuracy: pd.DataFrame, published: Mapping[str, Mapping[str, f
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharex=True, sharey=True)
     for axes, (kind, rows) in zip(panels, _by_kind(accuracy.reset_index()), strict=True):
         colours = [PALETTE[5]] * (len(rows) - 1) + [PALETTE[0]]
-        bars = axes.barh(
-            rows["model"], rows["exact"], 0.65, xerr=_errors(rows, "exact"), color=colours
-        )
-        axes.bar_label(
-            bars, [f"{share:.1%}" for share in rows["exact"]], label_type="center", color="black"
-        )
-        axes.texts[-1].set_color("white")
-        for (name, shares), style in zip(published.items(), ("--", ":"), strict=False):
-            axes.axvline(shares[kind], color=PALETTE[1], linestyle=style, label=name)
+        axes.barh(rows["model"], rows["exact"], 0.65, xerr=_errors(rows, "exact"), color=colours)
+        for place, share in enumerate(rows["exact"]):
+            ink = "white" if place == len(rows) - 1 else "black"
+            axes.text(0.02, place, f"{share:.1%}", va="center", color=ink)
+        lines: list[dict[str, Any]] = [
+            {"color": PALETTE[1], "lw": 2},
+            {"color": "black", "linestyle": ":"},
+        ]
+        for (name, shares), line in zip(published.items(), lines, strict=False):
+            axes.axvline(shares[kind], label=name, **line)
         axes.set(
             title=kind.capitalize(), xlabel="Results exactly right (95% interval)", xlim=(0, 1)
         )

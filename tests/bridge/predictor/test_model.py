@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import logistic
+
+from parlour.bridge import Deals, load_deals, predict_tricks, random_deals, trick_chances
+from parlour.bridge.predictor import evaluation
+from parlour.bridge.predictor.model import Predictor, chances
+from parlour.bridge.predictor.split import split_deals
+from parlour.study import DataError
+
+SPLIT = split_deals(load_deals())
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 1000), st.permutations(range(4)), st.integers(0, 3))
+def test_relabelling_suits_and_rotating_seats_permutes_the_answer(seed, suits, turn):
+    deals = random_deals(3, seed)
+    moved = (deals.owners.reshape(-1, 4, 13)[:, suits].reshape(-1, 52) + turn) % 4
+    for function in (predict_tricks, trick_chances):
+        expected = np.roll(function(deals)[:, [*suits, 4]], turn, axis=2)
+        np.testing.assert_allclose(function(moved), expected, atol=1e-4)
+
+
+def test_chances_are_a_logistic_curves_and_sum_to_one():
+    table = chances(np.float32([12.7, 3.0]), np.float32([0.5, 0.2]))
+    assert table[0, 13] == pytest.approx(logistic.sf(12.5, 12.7, 0.5), abs=1e-5)
+    assert table[1, 3] == pytest.approx(2 * logistic.cdf(0.5, 0, 0.2) - 1, abs=1e-5)
+    assert table.sum(axis=-1) == pytest.approx(1)
+
+
+def test_the_shipped_weights_trained_on_training_deals_only_and_predict_others():
+    meta = Predictor.load().meta
+    assert SPLIT.train[: meta["n_train"]].checksum == meta["train_checksum"]
+    assert sum(map(len, SPLIT)) == len(load_deals().distinct())
+    sample = SPLIT.validation[:400]
+    assert (np.rint(predict_tricks(sample)) == sample.tricks).mean() > 0.7
+
+
+def test_one_deal_or_none_is_fine_and_an_impossible_one_is_not():
+    assert predict_tricks(SPLIT.train[0]).shape == (1, 5, 4)
+    assert trick_chances([]).shape == (0, 5, 4, 14)
+    with pytest.raises(ValueError, match="holds 52 cards"):
+        predict_tricks(np.zeros((1, 52), int))
+
+
+def test_weights_that_do_not_fit_are_refused(tmp_path):
+    weights = dict(Predictor.load().weights)
+    weights["head"] = weights["head"][1:]
+    with pytest.raises(DataError, match=r"odd\.npz.*don't fit"):
+        predict_tricks([], Predictor(weights).save(tmp_path / "odd.npz"))
+
+
+def test_scores_count_the_right_results():
+    deals = Deals(random_deals(4).owners, np.full((4, 5, 4), 7))
+    predicted = np.full((4, 5, 4), 7.4)
+    predicted[0, 4] = 8.4
+    predicted[3, 1, 2] = 10
+    table = evaluation.accuracy_table({"toy": predicted}, deals).droplevel("model")
+    assert table[["exact", "within 1"]].to_numpy().tolist() == [[63 / 64, 63 / 64], [0.75, 1]]
+    assert evaluation.worst_misses(predicted, deals, 1).iloc[0].tolist() == [3, "♥", "S", 10, 7]
+
+
+def test_calibration_error_sees_misplaced_confidence():
+    deals = Deals(random_deals(4).owners, np.repeat([7, 7, 7, 8], 20).reshape(4, 5, 4))
+    for seven, gap in [(0.75, 0), (0.95, 0.2)]:
+        given = np.zeros((4, 5, 4, 14))
+        given[..., 7:9] = seven, 1 - seven
+        error = evaluation.calibration_error(evaluation.calibration_table(given, deals))
+        assert error.tolist() == pytest.approx([gap, gap], abs=0.01)

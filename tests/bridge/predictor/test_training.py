@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+jax = pytest.importorskip("jax", reason="needs the train extra")
+
+from parlour.bridge import load_deals  # noqa: E402
+from parlour.bridge.predictor import descent, network, training  # noqa: E402
+from parlour.bridge.predictor.model import Predictor, chances  # noqa: E402
+from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
+
+DEALS = load_deals(n=800)
+TINY = Recipe(width=16, depth=1, epochs=8, muon=False, rate=0.01, n_suits=2000, reader_width=16)
+
+
+def test_jax_and_numpy_agree_on_the_shipped_weights():
+    weights = Predictor.load().weights
+    inputs = network.table_inputs(weights, DEALS.owners[:8])
+    suits = network.holding_inputs(DEALS.owners[:8, :13])
+    for function, batch in [(network.read_table, inputs), (network.read_suit, suits)]:
+        compiled = jax.jit(function, static_argnums=2)
+        np.testing.assert_allclose(
+            compiled(weights, batch, jax.numpy), function(weights, batch), atol=1e-3
+        )
+
+    centre, log_scale = network.read_table(weights, inputs)
+    given = np.take_along_axis(chances(centre, np.exp(log_scale)), DEALS.tricks[:8, ..., None], -1)
+    loss = jax.jit(training._ordinal_loss)(weights, inputs, DEALS.tricks[:8])
+    assert loss == pytest.approx(-np.log(given).mean(), abs=1e-3)
+
+
+def test_a_short_run_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    train, validation = DEALS[:640], DEALS[640:]
+    whole = training.train_predictor(train, validation, TINY)
+    assert np.std(whole.predict(validation) - validation.tricks) < np.std(validation.tricks) / 2
+
+    saved, save = [], descent.save_arrays
+
+    def save_and_stop_after_three(*arguments):
+        saved.append(save(*arguments))
+        if len(saved) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setenv("PARLOUR_CACHE", str(tmp_path))
+    monkeypatch.setattr(descent, "save_arrays", save_and_stop_after_three)
+    with pytest.raises(KeyboardInterrupt):
+        training.train_predictor(train, validation, TINY)
+    assert training.train_predictor(train, validation, TINY).checksum == whole.checksum
+    assert len(saved) == TINY.epochs
+
+
+@pytest.mark.parametrize("settings", [{"epoch": "3"}, {"epochs": "0"}, {"epochs": "many"}])
+def test_a_bad_recipe_is_refused(settings):
+    with pytest.raises(ValueError, match="epoch"):
+        Recipe.from_settings(settings)

@@ -35,7 +35,7 @@ def write_report(out: Path) -> Path:
         )
         pages = {OVERVIEW: "index.html"} | pages
         bodies[OVERVIEW] = f"<h1>Parlour results</h1><ul>{items}</ul>"
-    style = _STYLE.read_text("utf-8") + HtmlFormatter().get_style_defs(".highlight")
+    style = _STYLE.read_text("utf-8") + HtmlFormatter().get_style_defs(".highlight")  # type: ignore[no-untyped-call]
     for name, page in pages.items():
         menu = "".join(
             f'<a href="{quote(file)}"{" aria-current=page" * (other == name)}>'

@@ -82,13 +82,14 @@ def encode_other_seat(view: View, hands: Sequence[Hand], turn: int) -> Features:
 
 def _encode(view: View, viewer: Hand, partner: Hand, turn: int) -> Features:
     by_suit, by_seat = _auction_flags(view.calls)
-    named = by_suit[:, (np.arange(4) + turn) % 4, :5].any(axis=2)
+    by_suit = np.roll(by_suit, -turn, axis=1)
+    named = np.asarray(by_suit[:, :, :5].any(axis=2))
     ours, theirs = named[:, ::2], named[:, 1::2]
     own, dummy = np.array([viewer, partner])
     hidden = WHOLE_SUIT ^ own ^ dummy
     suits, has_lead = np.arange(4)[:, None], turn == 0
     suit_rows: list[Any] = [
-        np.roll(by_suit, -turn, axis=1).reshape(4, -1),
+        by_suit.reshape(4, -1),
         np.column_stack([theirs.any(1), theirs.all(1), ours.any(1), ours.all(1)]),
         BITS[hidden, 8:],
         BITS[dummy, 8:],

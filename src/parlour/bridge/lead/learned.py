@@ -88,7 +88,7 @@ class LeadModel:
             forward(dict(zip(self.parameters, member, strict=True)), suits, table)
             for member in zip(*self.parameters.values(), strict=True)
         ]
-        trait_scores = np.mean([one.trait_scores[0] for one in passes], axis=0, dtype=np.float64)
+        trait_scores = np.array([one.trait_scores[0] for one in passes], np.float64).mean(axis=0)
         point_scores = np.mean([one.point_scores[0] for one in passes], axis=0)
         by_suit = trait_scores[np.argsort(suit_order(view))]
         hidden, holdings, weights = view.hidden, [], []

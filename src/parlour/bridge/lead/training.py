@@ -1,7 +1,7 @@
 """Fitting the network by the likelihood of the leader's whole hand."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -70,6 +70,10 @@ class Examples(NamedTuple):
                 rows.append((*encode_other_seat(view, hands, turn), held | other, held, NOT_LED))
         return cls(*map(np.array, zip(*rows, strict=True)))
 
+    def followed_by(self, other: "Examples") -> "Examples":
+        pairs: Iterable[Any] = zip(self, other, strict=True)
+        return Examples._make(np.concatenate(pair) for pair in pairs)
+
     def take(self, rows: Ints) -> "Examples":
         return Examples._make(array[rows] for array in self)
 
@@ -99,7 +103,7 @@ def fit_network(
             batch.suits[silent, :, :SUIT_AUCTION_WIDTH] = 0
             batch.table[silent, :TABLE_AUCTION_WIDTH] = 0
             extra = other_seats.take(rng.integers(len(other_seats.ranks), size=len(rows)))
-            batch = Examples._make(map(np.concatenate, zip(batch, extra, strict=True)))
+            batch = batch.followed_by(extra)
             progress = (step - 1) / (epochs * n_batches)
             rate = LEARNING_RATE * min(step / 100, 1) * float(1 + np.cos(np.pi * progress)) / 2
             kept = rng.random((N_BLOCKS + 1, len(batch.ranks), 1, WIDTH), np.float32) >= DROPOUT

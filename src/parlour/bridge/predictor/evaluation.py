@@ -122,9 +122,9 @@ def worst_misses(predicted: Tables, deals: Deals, n: int) -> pd.DataFrame:
 
 def side_by_side(predicted: Tables, exact: Int8Array) -> pd.DataFrame:
     """One deal's predicted and exact tables, for display."""
-    labels = [strain.symbol for strain in Strain], [seat.name for seat in Seat]
-    tables = {"network": predicted.astype(np.float64).round(1), "solver": exact}
-    return pd.concat({name: pd.DataFrame(table, *labels) for name, table in tables.items()}, axis=1)
+    strains, seats = [strain.symbol for strain in Strain], [seat.name for seat in Seat]
+    network = pd.DataFrame(predicted.astype(np.float64).round(1), strains, seats)
+    return pd.concat({"network": network, "solver": pd.DataFrame(exact, strains, seats)}, axis=1)
 
 
 def tables_a_second(predictor: Predictor, deals: Deals, n_solved: int) -> dict[str, float]:

@@ -37,7 +37,8 @@ def trick_chances(deals: DealsLike, weights_path: StrPath | None = None) -> Floa
 def chances(centre: Floats, scale: Floats) -> Floats:
     """The share of a logistic curve that rounds to each of 0..13."""
     at_most = (1 + np.tanh((_BOUNDARIES - centre[..., None]) / (2 * scale[..., None]))) / 2
-    return np.diff(at_most, prepend=np.float32(0), append=np.float32(1)).clip(min=0)
+    steps: Floats = np.diff(at_most, prepend=np.float32(0), append=np.float32(1))
+    return steps.clip(min=0)
 
 
 @dataclass(frozen=True)

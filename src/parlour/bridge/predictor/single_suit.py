@@ -34,17 +34,17 @@ def suit_values(suits: Int8Array) -> Int8Array:
     return values.reshape(len(suits), 4, N_VALUES)
 
 
-@njit
+@njit()
 def _values(states: NDArray[np.int64], known: Int8Array) -> Int8Array:
     values = np.empty((len(states), 2, LOSSES), np.int8)
     for row, state in enumerate(states):
         for stuck in range(2):
             for losses in range(LOSSES):
-                values[row, stuck, losses] = _value(state, np.int64(1), stuck, losses, known)
+                values[row, stuck, losses] = _value(state, 1, stuck, losses, known)
     return values
 
 
-@njit
+@njit()
 def _value(state: int, stuck_now: int, stuck: int, losses: int, known: Int8Array) -> int:
     north = east = south = west = 0
     rest, card = state, 1
@@ -88,7 +88,7 @@ def _value(state: int, stuck_now: int, stuck: int, losses: int, known: Int8Array
     return best
 
 
-@njit
+@njit()
 def _choices(hand: int) -> Iterator[int]:
     """The lowest of each run of touching cards, as a bit; a void plays 0."""
     distinct = hand & ~(hand << 1)
@@ -99,7 +99,7 @@ def _choices(hand: int) -> Iterator[int]:
             break
 
 
-@njit
+@njit()
 def _without(state: int, played: int) -> int:
     while played:
         card = played & -played
@@ -109,7 +109,7 @@ def _without(state: int, played: int) -> int:
     return state
 
 
-@njit
+@njit()
 def _count(hand: int) -> int:
     count = 0
     while hand:

@@ -25,7 +25,7 @@ def split_deals(deals: Deals) -> Split:
     if len(deals) < TEST_END:
         raise ValueError(f"the predictor's split needs {TEST_END:,} deals, not {len(deals):,}")
     return Split(
-        deals[np.r_[:VALIDATION_START, TEST_END : len(deals)]],
+        deals[np.delete(np.arange(len(deals)), slice(VALIDATION_START, TEST_END))],
         deals[VALIDATION_START:TEST_START],
         deals[TEST_START:TEST_END],
     )

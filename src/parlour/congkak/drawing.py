@@ -58,7 +58,7 @@ def boards(
     columns = min(columns, len(captioned))
     cells = "".join(
         f'<g transform="translate({index % columns * width} {index // columns * height})">'
-        f"{_text(_width(position) / 2, 14, caption, 18, _INK)}"
+        f"{_caption(caption, _width(position))}"
         f'<g transform="translate(0 {_CAPTION})">{_board(position)}</g></g>'
         for index, (position, caption) in enumerate(captioned)
     )
@@ -154,3 +154,8 @@ def _text(x: float, y: float, words: str, size: int, colour: str, bold: bool = F
         f'<text x="{x:g}" y="{y + size * 0.35:g}" font-size="{size}" fill="{colour}"{weight}>'
         f"{escape(words)}</text>"
     )
+
+
+def _caption(text: str, width: float) -> str:
+    # A letter is about half as wide as it is tall, so a long caption shrinks until it fits.
+    return _text(width / 2, 14, text, min(18, int(1.9 * width / max(len(text), 1))), _INK)

@@ -24,8 +24,8 @@ _ONE_CALLER = threading.Lock()  # DDS keeps its search state in globals
 def solve(deals: DealsLike, n_jobs: int = -1) -> Int8Array:
     """The tricks that each declarer takes in each strain, with best play by everyone.
 
-    Returns an (n, 5, 4) array: strain ♠ ♥ ♦ ♣ NT by declarer N E S W. Each deal takes about a
-    third of a second on one core.
+    Returns an (n, 5, 4) array: strain ♠ ♥ ♦ ♣ NT by declarer N E S W. Each deal takes about
+    0.4 seconds on one core.
     """
     tables = parallel_map(solve_batch, batches(as_deals(deals)), n_jobs, "Solving")
     return np.concatenate([np.empty((0, 5, 4), np.int8), *tables])

@@ -121,7 +121,13 @@ def test_a_second_run_into_the_folder_waits_its_turn(toy):
 
 
 def test_a_sweep_gathers_one_table(toy):
-    assert main(["sweep", toy(), "--grid", "depths=[1],[2,3]", "rate=2", "--out", "out"]) == 0
+    notebook = toy("import pandas; experiment.table('depths', pandas.DataFrame({'depth': depths}))")
+    sweep = ["sweep", notebook, "--grid", "depths=[1],[2,3]", "rate=2", "--out", "out"]
+    assert main(sweep) == 0
     with Path("out/sweep.csv").open() as file:
         rows = [(row["depths"], row["rate"], row["estimate"]) for row in csv.DictReader(file)]
     assert rows == [("[1]", "2", "2"), ("[2, 3]", "2", "10")]
+
+    assert main([*sweep, "--table", "depths"]) == 0
+    with Path("out/sweep.csv").open() as file:
+        assert [row["depth"] for row in csv.DictReader(file)] == ["1", "2", "3"]

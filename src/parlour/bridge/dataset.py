@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from parlour.bridge.deals import Deals, Int8Array, random_deals
+from parlour.bridge.formats import read_deals
 from parlour.bridge.solver import batches, solve_batch
 from parlour.study.errors import DataError, require_int
 from parlour.study.parallel import parallel_imap
@@ -19,11 +20,8 @@ def load_deals(path: StrPath | None = None, n: int | None = None, *, strict: boo
 
     A bad record is skipped with a warning; with `strict` it is an error.
     """
-    if path is None:
-        return _first(Deals.load(SHIPPED_DEALS), n, path)
-    from parlour.bridge.formats import read_deals
-
-    return _first(read_deals(path, strict=strict), n, path)
+    deals = Deals.load(SHIPPED_DEALS) if path is None else read_deals(path, strict=strict)
+    return _first(deals, n, path)
 
 
 def load_solved_deals(path: StrPath | None = None, n: int | None = None, n_jobs: int = -1) -> Deals:

@@ -34,6 +34,7 @@ from parlour.study.files import (
 from parlour.study.parallel import BATCH_VARIABLE
 
 EXECUTED_FILE = "executed.ipynb"
+_FAILED = "failed"
 _THREAD_LIMITS = (
     "LOKY_MAX_CPU_COUNT",
     "MKL_NUM_THREADS",
@@ -81,6 +82,8 @@ def run_jobs(
         batch.run([job for job in jobs if RESULTS_DIR in job.values])
     finally:
         shutil.rmtree(batch.staging, ignore_errors=True)
+        with suppress(OSError):
+            (out / _FAILED).rmdir()  # only if it is empty
     return batch.problems
 
 
@@ -126,7 +129,7 @@ class _Batch:
 
     def _run_one(self, job: Job, digest: str, threads: int) -> None:
         stage = self.staging / uuid.uuid4().hex
-        kept = self.out / "failed" / f"{job.label}.ipynb"
+        kept = self.out / _FAILED / f"{job.label}.ipynb"
         start = time.monotonic()
         try:
             stage.mkdir(parents=True)

@@ -98,8 +98,12 @@ def test_failures_are_named_and_kept_and_spoil_nothing(toy, capsys, monkeypatch)
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_leaves_no_process_and_resumes(toy, stop):
     with start(toy(name="first"), toy(WAIT_FOR_GO), "--jobs", "1") as runner:
-        eventually(Path("pids").exists)
-        os.killpg(runner.pid, stop)
+        try:
+            eventually(Path("pids").exists)
+            os.killpg(runner.pid, stop)
+            runner.wait(120)
+        finally:
+            runner.kill()
     assert runner.returncode == (130 if stop == signal.SIGINT else -stop)
     eventually(lambda: all(is_gone(int(pid)) for pid in Path("pids").read_text().split()))
 

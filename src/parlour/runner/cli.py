@@ -14,7 +14,8 @@ from parlour.study.cluster import SCHEDULER_VARIABLE, connect
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status."""
     options = _parser().parse_args(arguments)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a script's `&` leaves SIGINT ignored
+        signal.signal(stop, signal.default_int_handler)
     try:
         if getattr(options, "scheduler", None):
             with connect(options.scheduler):  # fail now, not in the middle of a notebook

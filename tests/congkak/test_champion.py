@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.congkak import Position, Rules, play_match, search, tournament
+from parlour.congkak import Match, Position, Rules, play_match, search, thinking, tournament
 from parlour.congkak.agents import Champion, MinMax, champion
 from parlour.congkak.balanced import ONE_ROUND, balanced_openings
 from parlour.congkak.evaluation import SHIPPED, Evaluation, encode
@@ -38,11 +38,13 @@ def test_endgames_are_exact(draw, rng):
     assert analysis.value == search(child).value * (1 if child.player == position.player else -1)
 
 
-def test_a_time_budget_follows_the_clock(monkeypatch):
+@pytest.mark.parametrize("position", [Position.start(), Match.start().position])
+def test_a_time_budget_follows_the_clock(monkeypatch, position):
     def nodes_searched(seconds):
         ticks = iter(range(10**6))
-        monkeypatch.setattr(champion, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
-        nodes = Champion(seconds=seconds).analyse(Position.start()).nodes
+        for module in (champion, thinking):
+            monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
+        nodes = Champion(seconds=seconds).analyse(position).nodes
         assert next(ticks) == seconds + 1
         return nodes
 

@@ -2,11 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from parlour.congkak.engine.board import OTHER_SIDE, STORE
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.sowing import drop, land, lift, must_choose
 from parlour.congkak.match import Match
-from parlour.congkak.opening import holes_and_stores, sowing_of
+from parlour.congkak.opening import holes_and_stores, place_of, sowing_of
 from parlour.congkak.position import Holes, Position, game_of, legal_hole
 
 Event = Literal["still", "lift", "drop", "relay", "capture", "sweep"]
@@ -74,8 +73,7 @@ def _frame(event: Event, sowing: Record, size: int) -> Frame:
     def place(player: int) -> Place | None:
         if sowing["finished_at"][player] or not (sowing["hand"][player] or sowing["tick"]):
             return None
-        side, cell = divmod(int(sowing["cursor"][player]), OTHER_SIDE)
-        return side ^ player, size if cell == STORE else cell
+        return place_of(sowing, player, size)
 
     hands = int(sowing["hand"][0]), int(sowing["hand"][1])
     return Frame(event, *holes_and_stores(sowing, size), hands, (place(0), place(1)))

@@ -59,6 +59,7 @@ class Match:
         if isinstance(names, str) or [isinstance(name, str) for name in names] != [True, True]:
             raise ValueError(f"names must be two strings, not {names!r}")
         opening = _opening_for(position, seed, 0)
+        position = position if opening is None else opening.position
         return cls(position.rules, seed, (names[0], names[1]), position, _opening=opening)
 
     @property
@@ -101,6 +102,7 @@ class Match:
                 position = refilled(self.rules, stores)
                 if stores[0] == stores[1]:
                     opening = _opening_for(position, self.seed, len(rounds))
+                    position = position if opening is None else opening.position
         moves = (*self.moves, int(hole))
         return Match(self.rules, self.seed, self.names, position, moves, rounds, opening)
 

@@ -7,7 +7,6 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linprog
 
 from parlour.congkak.match import Agent
 from parlour.congkak.rules import Rules
@@ -50,6 +49,8 @@ class FirstHoles:
 
 def equilibrium(payoffs: NDArray[np.float64]) -> NDArray[np.float64]:
     """The mix of rows that guarantees the row player the most, by linear programming."""
+    from scipy.optimize import linprog
+
     rows, columns = payoffs.shape
     # The unknowns are the mix and then the guaranteed value.
     result = linprog(

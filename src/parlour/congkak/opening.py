@@ -9,7 +9,7 @@ import numpy as np
 from parlour.congkak.engine.board import OTHER_SIDE, STORE
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.sowing import NOBODY, SOWING, lift, must_choose, sow_until_choice
-from parlour.congkak.position import Holes, Move, Position, changed, game_of
+from parlour.congkak.position import Holes, Move, Position, Rival, changed, game_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Opening:
         """Both players are to choose from `position`; `coins` decides every toss."""
         sowing = sowing_of(position)
         sowing["coins"] = coins
-        return cls(changed(position, player=0), sowing.tobytes())
+        return cls(changed(position, player=0, rival=Rival()), sowing.tobytes())
 
     def sowing(self) -> Record:
         """A copy of the engine's state, free to be changed."""
@@ -40,16 +40,16 @@ class Opening:
         position, sowing, game = self.position, self.sowing(), game_of(self.position)
         moves = (*self.sealed, Move(position.player, hole, position.holes))
         if position.player == 0 and must_choose(game, sowing, 1):
-            return Opening(changed(position, player=1), self.frozen_sowing, moves)
+            return Opening(_seen_by(1, position, sowing), self.frozen_sowing, moves)
         for move in moves:
             lift(sowing, move.player, move.hole)
         next_player = sow_until_choice(game, sowing)
         holes, stores = holes_and_stores(sowing, position.rules.holes)
         position = changed(position, holes=holes, stores=stores, history=position.history + moves)
         if next_player != NOBODY:
-            return _settled(changed(position, player=next_player))
+            return _settled(changed(position, player=next_player, rival=None))
         chooser = 0 if must_choose(game, sowing, 0) else 1
-        return Opening(changed(position, player=chooser), sowing.tobytes())
+        return Opening(_seen_by(chooser, position, sowing), sowing.tobytes())
 
 
 def sowing_of(position: Position) -> Record:
@@ -60,11 +60,40 @@ def sowing_of(position: Position) -> Record:
     return sowing
 
 
+def sowing_with_rival(position: Position, rival: Rival) -> Record:
+    """The engine's state as the player to move knows it: all of it but the coins."""
+    sowing, other = sowing_of(position), 1 - position.player
+    if rival.place is not None:
+        side, hole = rival.place
+        cell = STORE if hole == position.rules.holes else hole
+        sowing["cursor"][other] = OTHER_SIDE * (side ^ other) + cell
+    sowing["tick"], sowing["finished_at"][other] = 1, rival.finished
+    sowing["hand"][other], sowing["passed_store"][other] = rival.seeds, rival.passed_store
+    return sowing
+
+
+def place_of(sowing: Record, player: int, size: int) -> tuple[int, int]:
+    """The side and hole that `player` last touched; hole `size` is the store."""
+    side, cell = divmod(int(sowing["cursor"][player]), OTHER_SIDE)
+    return side ^ player, size if cell == STORE else cell
+
+
 def holes_and_stores(sowing: Record, size: int) -> tuple[Holes, tuple[int, int]]:
     """The seeds on the board of `sowing`, which has `size` holes a side."""
     cells = sowing["cells"].tolist()
     holes = tuple(cells[:size]), tuple(cells[OTHER_SIDE : OTHER_SIDE + size])
     return holes, (cells[STORE], cells[OTHER_SIDE + STORE])
+
+
+def _seen_by(player: int, position: Position, sowing: Record) -> Position:
+    other = 1 - player
+    rival = Rival(
+        int(sowing["hand"][other]),
+        place_of(sowing, other, position.rules.holes) if sowing["tick"] else None,
+        bool(sowing["passed_store"][other]),
+        bool(sowing["finished_at"][other]),
+    )
+    return changed(position, player=player, rival=rival)
 
 
 def _settled(position: Position) -> Position:

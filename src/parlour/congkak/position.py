@@ -26,6 +26,20 @@ class Move(NamedTuple):
     seen: Holes
 
 
+class Rival(NamedTuple):
+    """What the other player is doing, as seen across the table in the simultaneous opening.
+
+    They hold `seeds`, and their hand was last at `place`: (side, hole), where a hole equal to the
+    number of holes is the store. It is None before they have sown. With no seeds, and not
+    `finished`, they are choosing at this same moment.
+    """
+
+    seeds: int = 0
+    place: tuple[int, int] | None = None
+    passed_store: bool = False
+    finished: bool = False
+
+
 @dataclass(frozen=True)
 class Position:
     """A board with one player to move. Immutable; it draws itself in Jupyter.
@@ -45,6 +59,9 @@ class Position:
         How many of each player's holes, from hole 0 up, are out of play.
     history
         The round's moves so far. It has no part in equality.
+    rival
+        The other player's hand in the simultaneous opening, and None at any other time. It has no
+        part in equality, and `play` sows as if they stood still.
     """
 
     rules: Rules
@@ -53,6 +70,7 @@ class Position:
     player: int = 0
     burnt: tuple[int, int] = (0, 0)
     history: tuple[Move, ...] = field(default=(), repr=False, compare=False)
+    rival: Rival | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.rules, Rules):
@@ -122,6 +140,7 @@ class Position:
             stores=(self.stores[0] + first_share, self.stores[1] + banked - first_share),
             player=mover,
             history=(*self.history, Move(player, hole, self.holes)),
+            rival=None,
         )
 
     def _repr_svg_(self) -> str:

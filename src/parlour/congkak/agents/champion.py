@@ -6,44 +6,31 @@ import math
 import time
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import NamedTuple
 
 import numpy as np
 
 from parlour.congkak.agents.basic import choices
-from parlour.congkak.engine.alphabeta import INFINITY
-from parlour.congkak.engine.jit import Record
-from parlour.congkak.engine.network import UNIT
-from parlour.congkak.engine.selective import ENTRY, MAX_PLIES, PLY, THOUGHT, deepen
 from parlour.congkak.evaluation import Evaluation, require_same_board, shipped_network
-from parlour.congkak.position import Position, board_of, game_of
+from parlour.congkak.position import Position
 from parlour.congkak.solving import SearchLimitError, Solver
+from parlour.congkak.thinking import NOMINAL_SPEED, Analysis, Thinker
 from parlour.study.errors import require_int
 
 _DEFAULT_NODES = 20_000
-_NOMINAL_SPEED = 8e6  # nodes a second: sizes a timed search until it has measured itself
-_PRIOR_NODES = 1_000  # the weight of that guess: the first, tiny searches are all overhead
-_MAX_TABLE_BITS = 22  # 64 MB
-
-
-class Analysis(NamedTuple):
-    """The best `hole` found, and the final lead in seeds that the mover can expect from it."""
-
-    hole: int
-    value: float
-    exact: bool
-    nodes: int
 
 
 @dataclass(frozen=True)
 class Champion:
     """Selective iterative deepening on an evaluation learned by self-play, with exact endgames.
 
+    In the simultaneous opening it follows the other player's hand. Where both choose at once, it
+    draws its hole from an equilibrium mix.
+
     Parameters
     ----------
     nodes
         The positions that it may generate for a move; 20,000 if no budget is given. With this
-        budget, a position always gets the same answer.
+        budget, a position always gets the same analysis.
     seconds
         A budget of time for a move instead.
     evaluation
@@ -70,7 +57,12 @@ class Champion:
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         holes = choices(position)
-        return holes[0] if len(holes) == 1 else self.analyse(position).hole
+        if len(holes) == 1:
+            return holes[0]
+        analysis = self.analyse(position)
+        if analysis.mix is None:
+            return analysis.hole
+        return int(rng.choice(len(analysis.mix), p=analysis.mix))
 
     def analyse(self, position: Position) -> Analysis:
         """Search `position` within the budget."""
@@ -81,7 +73,9 @@ class Champion:
             require_same_board(self, self.evaluation.holes, position)
             network = self.evaluation.network
         deadline = None if self.seconds is None else time.perf_counter() + self.seconds
-        nodes = self.nodes or math.ceil(_NOMINAL_SPEED * (self.seconds or 0))
+        nodes = self.nodes or math.ceil(NOMINAL_SPEED * (self.seconds or 0))
+        if position.rival is not None:
+            return Thinker(network, nodes, 0, deadline).against(position, position.rival)
         spent = 0
         # Solving costs about twice as much for every two more seeds. It gets half the budget.
         if position.seeds_left <= 2 * nodes.bit_length() - 4:
@@ -90,26 +84,4 @@ class Champion:
                 return Analysis(solver.best_hole(), solver.value(), True, solver.nodes)
             except SearchLimitError:
                 spent = solver.nodes
-        return _deepen_iteratively(position, network, spent, nodes, deadline)
-
-
-def _deepen_iteratively(
-    position: Position, network: Record, spent: int, nodes: int, deadline: float | None
-) -> Analysis:
-    thought = np.empty(1, THOUGHT)[0]
-    thought["nodes"], thought["max_nodes"], thought["stopped"] = spent, nodes, 0
-    thought["hole"], thought["value"] = position.legal_moves()[-1], 0
-    table = np.zeros(1 << min(max(nodes.bit_length() - 2, 6), _MAX_TABLE_BITS), ENTRY)
-    game, board, start = game_of(position), board_of(position), time.perf_counter()
-    depth = PLY
-    while depth < PLY * MAX_PLIES and not thought["stopped"]:
-        deepen(game, network, thought, table, board, position.player, 0, depth, -INFINITY, INFINITY)
-        depth += 0 if thought["stopped"] else PLY
-        if deadline is not None:
-            # Compiled code can't read the clock, so the time left is turned into nodes.
-            now, searched = time.perf_counter(), int(thought["nodes"]) - spent
-            speed = (searched + _PRIOR_NODES) / (now - start + _PRIOR_NODES / _NOMINAL_SPEED)
-            thought["max_nodes"] = thought["nodes"] + int(speed * (deadline - now))
-            thought["stopped"] = now >= deadline
-    value = position.lead + int(thought["value"]) / UNIT
-    return Analysis(int(thought["hole"]), value, False, int(thought["nodes"]))
+        return Thinker(network, nodes, spent, deadline).alone(position)

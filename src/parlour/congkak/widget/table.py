@@ -103,7 +103,7 @@ class Table:
         if self.legal_holes:
             analysis = Champion(nodes=_HINT_NODES).analyse(self.match.position)
             self.hint, self.notice = analysis.hole, f"Try hole {analysis.hole}."
-            if not self.match.in_opening:  # where the search can't see the other player's hand
+            if not self.match.in_opening:  # where the outlook hangs on guesses and coins
                 outlook = "With best play," if analysis.exact else "At a guess,"
                 self.notice += f" {outlook} your lead ends at {round(analysis.value):+d} seeds."
 

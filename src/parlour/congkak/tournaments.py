@@ -17,7 +17,7 @@ from parlour.congkak.ratings import elo_ratings
 from parlour.congkak.rules import Rules
 from parlour.study.errors import require_int
 from parlour.study.parallel import parallel_map
-from parlour.study.stats import Interval, mean_interval, proportion_interval
+from parlour.study.stats import Interval, proportion_interval, share_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -81,9 +81,9 @@ def _share(points: ArrayLike, rounds: ArrayLike, match: ArrayLike) -> Interval:
     shares = np.repeat(np.asarray(points) / lengths, lengths)
     estimate = float(shares.mean())
     if units > 1 and np.ptp(shares) > 0:
-        _, low, high = mean_interval(shares, groups=np.repeat(match, lengths))
-        if high - low > 1e-9:
-            return Interval(estimate, max(low, 0.0), min(high, 1.0))
+        interval = share_interval(shares, np.repeat(match, lengths))
+        if interval.high - interval.low > 1e-9:
+            return interval
     # No spread to measure: all that is known is that the units not seen to differ are rare.
     unseen = proportion_interval(0, units).high
     return Interval(estimate, estimate * (1 - unseen), estimate + (1 - estimate) * unseen)

@@ -22,6 +22,10 @@ class Interval(NamedTuple):
         """Whether `value` lies within the limits."""
         return self.low <= value <= self.high
 
+    def columns(self, name: str) -> dict[str, float]:
+        """The three numbers as columns of a table: `name`, `name low` and `name high`."""
+        return dict(zip((name, f"{name} low", f"{name} high"), self, strict=True))
+
     def __format__(self, spec: str) -> str:
         estimate, low, high = (format(value, spec or ".3g") for value in self)
         return estimate if self.low == self.high else f"{estimate} [{low}, {high}]"
@@ -52,6 +56,40 @@ def mean_interval(
     error = np.sqrt(n / (n - 1) * np.square(residuals).sum()) / sample.size
     margin = float(stdtrit(n - 1, (1 + level) / 2) * error)
     return Interval(mean, mean - margin, mean + margin)
+
+
+def share_interval(outcomes: ArrayLike, groups: ArrayLike) -> Interval:
+    """`mean_interval` for values from 0 to 1, with its limits kept in that range."""
+    estimate, low, high = mean_interval(outcomes, groups)
+    return Interval(estimate, max(low, 0.0), min(high, 1.0))
+
+
+def crossed_interval(values: ArrayLike, groups: ArrayLike, level: float = 0.95) -> Interval:
+    """The mean of (seeds, rows) `values`, allowing for the luck of both the groups and the seeds.
+
+    The variance due to the rows' groups and that due to seeds are added, with Welch and
+    Satterthwaite's degrees of freedom. Their interaction is counted in both, so the interval errs
+    on the wide side.
+    """
+    from scipy.special import stdtrit
+
+    table = np.atleast_2d(np.asarray(values, dtype=np.float64))
+    by_group = mean_interval(table.mean(axis=0), groups, level)
+    if len(table) == 1 or not (seed_variance := table.mean(axis=1).var(ddof=1) / len(table)):
+        return by_group
+    quantile, group_freedom = (1 + level) / 2, len(np.unique(np.asarray(groups))) - 1
+    group_variance = ((by_group.high - by_group.estimate) / stdtrit(group_freedom, quantile)) ** 2
+    variance = group_variance + seed_variance
+    freedom = variance**2 / (
+        group_variance**2 / group_freedom + seed_variance**2 / (len(table) - 1)
+    )
+    margin = float(stdtrit(freedom, quantile) * np.sqrt(variance))
+    return Interval(by_group.estimate, by_group.estimate - margin, by_group.estimate + margin)
+
+
+def corrected_level(comparisons: int) -> float:
+    """Bonferroni's level, at which this many intervals all hold with a chance of at least 95%."""
+    return 1 - 0.05 / comparisons
 
 
 def proportion_interval(successes: int, trials: int, level: float = 0.95) -> Interval:

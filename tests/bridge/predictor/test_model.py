@@ -63,9 +63,9 @@ def test_scores_count_the_right_results():
 
 
 def test_calibration_error_sees_misplaced_confidence():
-    deals = Deals(random_deals(4).owners, np.repeat([7, 7, 7, 8], 20).reshape(4, 5, 4))
+    deals = Deals(random_deals(12).owners, np.repeat([7, 7, 7, 8], 60).reshape(12, 5, 4))
     for seven, gap in [(0.75, 0), (0.95, 0.2)]:
-        given = np.zeros((4, 5, 4, 14))
+        given = np.zeros((12, 5, 4, 14))
         given[..., 7:9] = seven, 1 - seven
         error = evaluation.calibration_error(evaluation.calibration_table(given, deals))
         assert error.tolist() == pytest.approx([gap, gap], abs=0.01)

@@ -11,7 +11,6 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import binomtest
 
-from parlour.bridge.counting.scoring import columns
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import WORK, holdings
 from parlour.study import proportion_interval
@@ -65,7 +64,7 @@ def odds_table(deals: Deals, rarest: float = 0.005) -> pd.DataFrame:
         for value, chance in (common | {"other": 1 - sum(common.values())}).items():
             rows[name, value] = {
                 "exact": chance,
-                **columns("seen", proportion_interval(counts[value], len(deals))),
+                **proportion_interval(counts[value], len(deals)).columns("seen"),
                 "p": binomtest(counts[value], len(deals), chance).pvalue,
             }
     return pd.DataFrame(rows).T.rename_axis(["statistic", "value"])

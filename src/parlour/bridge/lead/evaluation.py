@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +15,14 @@ from parlour.bridge.lead.inference import posterior
 from parlour.bridge.lead.learned import AGAINST, LeadModel
 from parlour.bridge.lead.split import fingerprint
 from parlour.bridge.lead.view import View, hands_of
-from parlour.study.stats import Interval, mean_interval
+from parlour.study.calibration import N_BINS, CalibrationBin, bin_of, calibration_bins
+from parlour.study.stats import Interval, mean_interval, share_interval
 
 Predictor = Callable[[View], HandDistribution]
 
 BASELINE = "Vacant places"
 CLIP = 1e-6  # without it, one card that was certain and wrong makes the log loss infinite
-N_BINS = 10
 _N_RESAMPLES = 200
-_MIN_DEALS_IN_BIN = 10
-
-
-class CalibrationBin(NamedTuple):
-    """Cards given similar chances: their mean chance, the share that the leader held, how many."""
-
-    predicted: float
-    observed: Interval
-    cards: int
 
 
 @dataclass(frozen=True)
@@ -106,7 +97,7 @@ def score_models(
             mean_interval(losses[~led], groups[~led]),
             mean_interval(gains[~led], groups[~led]),
             calibration_error(chances[led], held[led], groups[led], seed),
-            _share(wrong, deals),
+            share_interval(wrong, deals),
             calibration_bins(chances[led], held[led], groups[led]),
         )
 
@@ -118,7 +109,7 @@ def score_models(
 
 def calibration_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
     """The expected calibration error, with a bootstrap standard error over deals."""
-    cells, size = deals * N_BINS + _bins(chances), (deals.max() + 1) * N_BINS
+    cells, size = deals * N_BINS + bin_of(chances), (deals.max() + 1) * N_BINS
     excess = np.bincount(cells, chances - held, size).reshape(-1, N_BINS)
     cards = np.bincount(deals)
     excess, cards = excess[cards > 0], cards[cards > 0]
@@ -132,30 +123,6 @@ def calibration_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, see
     return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)
 
 
-def calibration_bins(
-    chances: Floats, held: NDArray[np.bool_], deals: Ints
-) -> tuple[CalibrationBin, ...]:
-    """The points of a calibration plot. A bin with too few deals for an interval is left out."""
-    members = (_bins(chances) == index for index in range(N_BINS))
-    return tuple(
-        CalibrationBin(
-            float(chances[rows].mean()), _share(held[rows], deals[rows]), int(rows.sum())
-        )
-        for rows in members
-        if len(np.unique(deals[rows])) >= _MIN_DEALS_IN_BIN
-    )
-
-
 def _log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:
     losses: Floats = -np.log(np.clip(np.where(held, chances, 1 - chances), CLIP, 1 - CLIP))
     return losses
-
-
-def _bins(chances: Floats) -> Ints:
-    # Rules give round chances such as 3/5. Rounding keeps them in one bin on every machine.
-    return np.minimum((chances * N_BINS).round(9).astype(np.int64), N_BINS - 1)
-
-
-def _share(outcomes: NDArray[np.bool_], deals: Ints) -> Interval:
-    estimate, low, high = mean_interval(outcomes, deals)
-    return Interval(estimate, max(low, 0.0), min(high, 1.0))

@@ -12,14 +12,15 @@ from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.counting.contracts import KINDS, Kind, contracts
 from parlour.bridge.counting.fitting import predict_by_count
 from parlour.bridge.counting.models import Entry, baselines, train_all
-from parlour.bridge.counting.scoring import columns, crossed_interval
 from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.model import Predictor
 from parlour.bridge.solver import solve_batch
 from parlour.ccnn import CascadeCorrelationRegressor
-from parlour.study import Interval, mean_interval
+from parlour.study import Interval
+from parlour.study.calibration import calibration_bins
 from parlour.study.errors import require_int
+from parlour.study.stats import crossed_interval
 
 Tables = NDArray[np.floating]  # tricks as (deals, 5, 4), or (seeds, deals, 5, 4)
 
@@ -44,8 +45,8 @@ def accuracy_table(predictions: Mapping[str, Tables], deals: Deals) -> pd.DataFr
         for name, predicted in predictions.items():
             error = (predicted - deals.solved_tricks)[..., STRAINS[kind], :]
             rows[kind, name] = {
-                **columns("exact", over_deals(hits(predicted, deals, kind))),
-                **columns("within 1", over_deals(hits(predicted, deals, kind, 1))),
+                **over_deals(hits(predicted, deals, kind)).columns("exact"),
+                **over_deals(hits(predicted, deals, kind, 1)).columns("within 1"),
                 "RMSE": float(np.sqrt(np.square(error, dtype=np.float64).mean())),
             }
     return pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
@@ -75,31 +76,30 @@ def simpler_models(train: Deals, test: Deals, seeds: range, n_jobs: int = -1) ->
     }
 
 
-def calibration_table(chances: Tables, deals: Deals, bins: int = 10) -> pd.DataFrame:
+def calibration_table(chances: Tables, deals: Deals) -> pd.DataFrame:
     """How often a number of tricks came true, by the chance that was given to it."""
     came_true = deals.solved_tricks[..., None] == np.arange(14)
     deal = np.broadcast_to(np.arange(len(deals))[:, None, None, None], chances.shape)
     rows = []
     for kind, strains in STRAINS.items():
         given, outcome, groups = (array[:, strains].ravel() for array in (chances, came_true, deal))
-        bands = np.minimum((given * bins).astype(int), bins - 1)
-        for band in range(bins):
-            chosen = bands == band
-            if len(np.unique(groups[chosen])) > 1:
-                observed = mean_interval(outcome[chosen], groups[chosen])
-                rows.append(
-                    {
-                        "contracts": kind,
-                        "chance given": float(given[chosen].mean()),
-                        **columns("came true", observed),
-                        "weight": float(given[chosen].sum() / given.sum()),
-                    }
-                )
+        rows += [
+            {
+                "contracts": kind,
+                "chance given": band.predicted,
+                **band.observed.columns("came true"),
+                "weight": band.predicted * band.events / float(given.sum()),
+            }
+            for band in calibration_bins(given, outcome, groups)
+        ]
     return pd.DataFrame(rows)
 
 
 def calibration_error(table: pd.DataFrame) -> "pd.Series[float]":
-    """The mean gap between chance given and frequency, weighted by the chance in each band."""
+    """The mean gap between chance given and frequency, weighted by the chance in each band.
+
+    Weighting by count would flatter: most of the 14 numbers of tricks are plainly impossible.
+    """
     gaps = (table["chance given"] - table["came true"]).abs() * table["weight"]
     return gaps.groupby(table["contracts"], sort=False).sum()
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
+from parlour.study.plots import error_bars
 from parlour.study.style import PALETTE
 
 
@@ -17,7 +18,7 @@ def ladder_figure(accuracy: pd.DataFrame, published: Mapping[str, Mapping[str, f
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharex=True, sharey=True)
     for axes, (kind, rows) in zip(panels, _by_kind(accuracy.reset_index()), strict=True):
         colours = [PALETTE[5]] * (len(rows) - 1) + [PALETTE[0]]
-        axes.barh(rows["model"], rows["exact"], 0.65, xerr=_errors(rows, "exact"), color=colours)
+        axes.barh(rows["model"], rows["exact"], 0.65, xerr=error_bars(rows, "exact"), color=colours)
         for place, share in enumerate(rows["exact"]):
             ink = "white" if place == len(rows) - 1 else "black"
             axes.text(0.02, place, f"{share:.1%}", va="center", color=ink)
@@ -44,7 +45,7 @@ def learning_curve_figure(curve: pd.DataFrame, shipped: pd.DataFrame, n_train: i
         axes.errorbar(
             rows["deals"],
             rows["exact"],
-            _errors(rows, "exact"),
+            error_bars(rows, "exact"),
             marker="o",
             color=colour,
             label=f"{kind}, short run",
@@ -53,7 +54,7 @@ def learning_curve_figure(curve: pd.DataFrame, shipped: pd.DataFrame, n_train: i
         axes.errorbar(
             [n_train],
             star["exact"],
-            _errors(star, "exact"),
+            error_bars(star, "exact"),
             fmt="*",
             markersize=12,
             color=colour,
@@ -75,7 +76,7 @@ def ideas_figure(ideas: pd.DataFrame) -> Figure:
     for shift, (kind, rows) in zip((-0.19, 0.19), _by_kind(ideas), strict=True):
         places = [place + shift for place in range(len(rows))]
         axes.barh(
-            places, 100 * rows["change"], 0.36, xerr=100 * _errors(rows, "change"), label=kind
+            places, 100 * rows["change"], 0.36, xerr=100 * error_bars(rows, "change"), label=kind
         )
     names = ideas["variant"].unique()
     axes.set_yticks(range(len(names)), names)
@@ -95,7 +96,7 @@ def calibration_figure(table: pd.DataFrame) -> Figure:
         axes.errorbar(
             rows["chance given"],
             rows["came true"],
-            _errors(rows, "came true"),
+            error_bars(rows, "came true"),
             fmt="o",
             markersize=4,
             label=kind,
@@ -116,7 +117,3 @@ def _as_percentages(axes: Axes) -> None:
 
 def _by_kind(table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     return ((str(kind), rows) for kind, rows in table.groupby("contracts", sort=False))
-
-
-def _errors(rows: pd.DataFrame, name: str) -> Any:
-    return abs(rows[[f"{name} low", f"{name} high"]].to_numpy().T - rows[name].to_numpy())

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.scoring import columns
 from parlour.bridge.predictor.evaluation import Tables, hits, over_deals
 from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.split import Split
@@ -50,10 +49,10 @@ def run_studies(split: Split, path: StrPath) -> Path:
             for key, tables in (by_size | variants).items()
         }
         for n in by_size:
-            curve.append({"contracts": kind, "deals": n, **columns("exact", over_deals(exact[n]))})
+            curve.append({"contracts": kind, "deals": n, **over_deals(exact[n]).columns("exact")})
         for name in variants:
             change = over_deals(exact[name] - exact[STUDY_DEALS])
-            ideas.append({"contracts": kind, "variant": name, **columns("change", change)})
+            ideas.append({"contracts": kind, "variant": name, **change.columns("change")})
     method = {"recipe": asdict(SMALL), "seeds": SEEDS, "deals": STUDY_DEALS}
     return write_atomically(path, json_text(_KIND, 1, method | {"curve": curve, "ideas": ideas}))
 

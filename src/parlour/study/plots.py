@@ -1,4 +1,4 @@
-"""Figures of tournament results."""
+"""Tables and figures of estimates with their intervals."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from parlour.study.stats import Interval
 
@@ -18,10 +19,11 @@ def interval_table(intervals: Mapping[Any, Interval], *index_names: str) -> pd.D
     return table.rename_axis(list(index_names))
 
 
-def error_bars(table: pd.DataFrame) -> list[pd.Series]:
-    """Matplotlib's error bars for a table whose columns are the estimate and its limits."""
-    estimate, low, high = (table.iloc[:, column] for column in range(3))
-    return [(estimate - low).clip(lower=0), (high - estimate).clip(lower=0)]
+def error_bars(table: pd.DataFrame, name: str | None = None) -> NDArray[np.float64]:
+    """Matplotlib's error bars for an estimate's column (default: the first) and the two after."""
+    first = 0 if name is None else list(table).index(name)
+    estimate, low, high = table.iloc[:, first : first + 3].to_numpy(float).T
+    return np.array([estimate - low, high - estimate]).clip(min=0)
 
 
 def plot_dots(axes: Axes, table: pd.DataFrame, label: str | None = None) -> None:

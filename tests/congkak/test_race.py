@@ -49,6 +49,22 @@ def test_there_is_a_rival_in_the_opening_and_only_then(draw, rng):
         match = match.play(hole)
 
 
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"seeds": 50}, "has only 98"),
+        ({"seeds": -1}, "rival.seeds"),
+        ({"place": (2, 0)}, "side in rival.place"),
+        ({"place": (0, 8)}, "rival.place"),
+    ],
+)
+def test_an_impossible_rival_is_refused(fields, message):
+    position = Match.start().play(0).play(2).position
+    assert replace(position).rival == position.rival
+    with pytest.raises(ValueError, match=message):
+        replace(position, rival=position.rival._replace(**fields))
+
+
 @pytest.mark.parametrize("options", [{}, {"play_out": True}, {"capture_needs_lap": True}])
 def test_a_lone_finish_is_played_perfectly_on_small_boards(options):
     rng = random.Random(0)

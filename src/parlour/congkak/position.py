@@ -84,8 +84,8 @@ class Position:
             burnt=_counts("burnt", self.burnt, 2, size - 1),
             player=require_int("player", self.player, 0, 1),
         )
-        # Fewer are fine: in the simultaneous opening, some are in the other player's hand.
-        if (seeds := self.seeds_left + sum(self.stores)) > total:
+        in_hand = 0 if self.rival is None else _checked(self.rival, size).seeds
+        if (seeds := self.seeds_left + sum(self.stores) + in_hand) > total:
             raise ValueError(f"the position has {seeds} seeds, but {self.rules} has only {total}")
         if any(any(row[:burnt]) for row, burnt in zip(self.holes, self.burnt, strict=True)):
             raise ValueError(f"burnt holes must be empty: burnt={self.burnt}, holes={self.holes}")
@@ -153,6 +153,16 @@ def _counts(name: str, values: object, length: int, maximum: int) -> tuple[int, 
     if not hasattr(values, "__iter__") or len(counts := tuple(values)) != length:
         raise ValueError(f"{name} must have {length} numbers, not {values!r}")
     return tuple(require_int(f"a number in {name}", count, 0, maximum) for count in counts)
+
+
+def _checked(rival: object, size: int) -> Rival:
+    if not isinstance(rival, Rival):
+        raise TypeError(f"rival must be a Rival or None, not {rival!r}")
+    require_int("rival.seeds", rival.seeds)
+    if rival.place is not None:
+        side, _ = _counts("rival.place", rival.place, 2, size)
+        require_int("the side in rival.place", side, 0, 1)
+    return rival
 
 
 def changed(position: Position, **fields: object) -> Position:

@@ -53,8 +53,7 @@ def gather_sweep(
 
 def _claims(folder: Path) -> pd.DataFrame:
     rows: list[tuple[Any, ...]] = [
-        (claim.id, claim.measured, *(claim.value or (None,) * 3), claim.verdict)
-        for claim in load_claims(folder)
+        (claim.id, claim.measured, *claim.numbers, claim.verdict) for claim in load_claims(folder)
     ]
     return pd.DataFrame(rows, columns=["claim", "measured", "estimate", "low", "high", "verdict"])
 

@@ -48,6 +48,11 @@ class Claim:
         return "" if self.value is None else format(self.value, self.number_format)
 
     @property
+    def numbers(self) -> tuple[float | None, ...]:
+        """The estimate and its limits as three cells of a table, empty if there is no value."""
+        return self.value or (None,) * 3
+
+    @property
     def result(self) -> str:
         """What was measured, with its figure."""
         return f"{self.measured}: {self.figure}" if self.value else self.measured

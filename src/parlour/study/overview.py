@@ -33,7 +33,7 @@ class Overview:
     def table(self) -> pd.DataFrame:
         """A row for each claim and finding."""
         rows = [
-            (name, c.id, c.source, c.says, c.measured, *(c.value or (None,) * 3), c.verdict)
+            (name, c.id, c.source, c.says, c.measured, *c.numbers, c.verdict)
             for name, found in self.claims.items()
             for c in found
         ]

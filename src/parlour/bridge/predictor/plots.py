@@ -60,7 +60,7 @@ def learning_curve_figure(curve: pd.DataFrame, shipped: pd.DataFrame, n_train: i
             color=colour,
             label=f"{kind}, full run",
         )
-    sizes = sorted({*curve["deals"], n_train})
+    sizes = [*curve["deals"].unique(), n_train]
     axes.set(xscale="log", xlabel="Training deals", ylabel="Results exactly right (95% interval)")
     axes.set_title("Accuracy on validation deals against training deals")
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
@@ -71,8 +71,8 @@ def learning_curve_figure(curve: pd.DataFrame, shipped: pd.DataFrame, n_train: i
 
 
 def ideas_figure(ideas: pd.DataFrame) -> Figure:
-    """What each change to the recipe gains or costs."""
-    figure, axes = plt.subplots(figsize=(7.5, 4.4))
+    """What removing each idea costs."""
+    figure, axes = plt.subplots(figsize=(7.5, 3.2))
     for shift, (kind, rows) in zip((-0.19, 0.19), _by_kind(ideas), strict=True):
         places = [place + shift for place in range(len(rows))]
         axes.barh(
@@ -83,7 +83,7 @@ def ideas_figure(ideas: pd.DataFrame) -> Figure:
     axes.axvline(0, color="black", linewidth=0.8)
     axes.invert_yaxis()
     axes.set_xlabel("Change in results exactly right (percentage points, paired 95% interval)")
-    axes.set_title("What one change to the recipe does")
+    axes.set_title("What the network loses without each idea")
     axes.legend()
     return figure
 

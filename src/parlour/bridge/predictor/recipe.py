@@ -13,10 +13,10 @@ class Recipe:
 
     width: int = 64
     depth: int = 3
-    epochs: int = 30
+    epochs: int = 16
     rate: float = 0.015
-    weight_decay: float = 0.2
-    batch_size: int = 64
+    weight_decay: float = 0.1
+    batch_size: int = 128
     muon: bool = True  # or else AdamW
     ordinal: bool = True  # fit the chance of each number of tricks, or else squared error
     n_suits: int = 500_000

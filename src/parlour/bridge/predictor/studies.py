@@ -18,24 +18,21 @@ from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import DATA, StrPath
 
 SHIPPED_STUDIES = DATA / "predictor_studies.json"
-SMALL = Recipe(width=64, depth=3, epochs=8, weight_decay=0.2, batch_size=64)
+SMALL = Recipe(epochs=8, weight_decay=0.2, batch_size=64)
 SEEDS = (0, 1)
 STUDY_DEALS = 5_000
-CURVE_DEALS = (625, 1_250, 2_500, STUDY_DEALS, 15_000)  # and then all that there are
+CURVE_DEALS = (625, 1_250, 2_500, STUDY_DEALS)
 VARIANTS: dict[str, dict[str, Any]] = {
     "No suit reader": {"n_suits": 0},
     "No mixing blocks": {"depth": 0},
     "Squared error, not ordinal": {"ordinal": False},
     "AdamW, not Muon": {"muon": False, "rate": 0.003},
-    "Half as wide again": {"width": 96},
-    "Twice as deep": {"depth": 6},
-    "Twice the epochs": {"epochs": 16},
 }
 _KIND = "predictor studies"
 
 
 def run_studies(split: Split, path: StrPath) -> Path:
-    """Save the scores of the short recipe on more and more deals, and with one change each."""
+    """Save the scores of the short recipe on more and more deals, and with each idea removed."""
     from parlour.bridge.predictor.training import train_predictor
 
     def predictions(n: int, **changes: Any) -> Tables:
@@ -43,10 +40,8 @@ def run_studies(split: Split, path: StrPath) -> Path:
         trained = (train_predictor(split.train[:n], split.validation, r) for r in recipes)
         return np.stack([predictor.predict(split.validation) for predictor in trained])
 
-    sizes = [*(n for n in CURVE_DEALS if n < len(split.train)), len(split.train)]
-    by_size = {n: predictions(n) for n in sizes}
+    by_size = {n: predictions(n) for n in CURVE_DEALS if n <= len(split.train)}
     variants = {name: predictions(STUDY_DEALS, **changes) for name, changes in VARIANTS.items()}
-    variants["Ensemble of the seeds"] = by_size[STUDY_DEALS].mean(axis=0)
     curve, ideas = [], []
     for kind in KINDS:
         exact = {
@@ -65,6 +60,6 @@ def run_studies(split: Split, path: StrPath) -> Path:
 def load_studies(
     path: StrPath = SHIPPED_STUDIES,
 ) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:
-    """The learning curve, the effect of each change to the recipe, and the method behind both."""
+    """The learning curve, the cost of removing each idea, and the method behind both."""
     document = load_json(path, _KIND, 1)
     return pd.DataFrame(document.pop("curve")), pd.DataFrame(document.pop("ideas")), document

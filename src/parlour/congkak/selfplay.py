@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.congkak.agents.champion import Analysis, Champion
+from parlour.congkak.agents.champion import Champion
 from parlour.congkak.evaluation import SHIPPED, Evaluation, encode
 from parlour.congkak.match import refilled
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
+from parlour.congkak.thinking import Analysis
 from parlour.study.errors import require_int
 from parlour.study.parallel import parallel_map
 

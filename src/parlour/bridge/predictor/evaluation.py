@@ -82,7 +82,7 @@ def calibration_table(chances: Tables, deals: Deals) -> pd.DataFrame:
     deal = np.broadcast_to(np.arange(len(deals))[:, None, None, None], chances.shape)
     rows = []
     for kind, strains in STRAINS.items():
-        given, outcome, groups = (array[:, strains].ravel() for array in (chances, came_true, deal))
+        given, outcome = chances[:, strains].ravel(), came_true[:, strains].ravel()
         rows += [
             {
                 "contracts": kind,
@@ -90,7 +90,7 @@ def calibration_table(chances: Tables, deals: Deals) -> pd.DataFrame:
                 **band.observed.columns("came true"),
                 "weight": band.predicted * band.events / float(given.sum()),
             }
-            for band in calibration_bins(given, outcome, groups)
+            for band in calibration_bins(given, outcome, deal[:, strains].ravel())
         ]
     return pd.DataFrame(rows)
 

@@ -9,7 +9,9 @@ from parlour.bridge.predictor.model import Predictor, chances  # noqa: E402
 from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
 
 DEALS = load_deals(n=800)
-TINY = Recipe(width=16, depth=1, epochs=8, muon=False, rate=0.01, n_suits=2000, reader_width=16)
+TINY = Recipe(
+    width=16, depth=1, epochs=8, batch_size=64, muon=False, rate=0.01, n_suits=2000, reader_width=16
+)
 
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():

@@ -11,7 +11,14 @@ from parlour.congkak.engine.board import (
     settle,
 )
 from parlour.congkak.engine.jit import Record, inlined, kernel
-from parlour.congkak.engine.sowing import NOBODY, lift, must_choose, scrambled, sow_until_choice
+from parlour.congkak.engine.sowing import (
+    NOBODY,
+    board_seen_by,
+    lift,
+    must_choose,
+    scrambled,
+    sow_until_choice,
+)
 
 
 @kernel
@@ -35,19 +42,6 @@ def _random_move(game: Record, board: Board, draw: int) -> int:
     return first_of(moves >> 4 * ((scrambled(draw) >> 30) * count >> 32))
 
 
-@inlined
-def _seen_by(sowing: Record, player: int) -> Board:
-    low = high = other_low = other_high = 0
-    own, other = OTHER_SIDE * player, OTHER_SIDE * (1 - player)
-    for cell in range(8):
-        low |= sowing.cells[own + cell] << 8 * cell
-        other_low |= sowing.cells[other + cell] << 8 * cell
-    for cell in range(8, STORE):
-        high |= sowing.cells[own + cell] << 8 * (cell - 8)
-        other_high |= sowing.cells[other + cell] << 8 * (cell - 8)
-    return low, high, other_low, other_high
-
-
 @kernel
 def play_randomly(game: Record, start: Board, openings: Record, key: int, results: Record) -> None:
     """Fill each row of `results` with player 0's final lead and the plies of a random round.
@@ -65,10 +59,10 @@ def play_randomly(game: Record, start: Board, openings: Record, key: int, result
                 for chooser in range(2):
                     if must_choose(game, sowing, chooser):
                         plies += 1
-                        hole = _random_move(game, _seen_by(sowing, chooser), draws + plies)
+                        hole = _random_move(game, board_seen_by(sowing, chooser), draws + plies)
                         lift(sowing, chooser, hole)
                 player = sow_until_choice(game, sowing)
-            board, leftovers, again = settle(game, _seen_by(sowing, player), player >= 0)
+            board, leftovers, again = settle(game, board_seen_by(sowing, player), player >= 0)
             lead = sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE]
             lead += -leftovers if player else leftovers
             player ^= not again

@@ -10,16 +10,14 @@ from parlour.congkak.engine.board import (
     MAX_HOLES,
     OTHER_SIDE,
     STORE,
-    Board,
     is_over,
     seeds_left,
     settle,
-    wrapping_sum,
 )
 from parlour.congkak.engine.jit import Record, inlined, kernel
 from parlour.congkak.engine.network import UNIT, evaluate
 from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen
-from parlour.congkak.engine.sowing import SOWING, lift, must_choose, sow_until_choice
+from parlour.congkak.engine.sowing import SOWING, board_seen_by, lift, must_choose, sow_until_choice
 
 CHOICE = PLY // 2  # the depth that a choice in the opening costs
 STEP = np.dtype([("sowing", SOWING), ("guess", np.int64), ("rank", np.int64)])
@@ -30,26 +28,6 @@ SHORTFALL = 4 * UNIT  # a choice loses a quarter of a ply for each of these that
 
 
 @inlined
-def _word(sowing: Record, first_cell: int) -> int:
-    word = 0
-    for cell in range(first_cell, first_cell + 8):
-        if cell & STORE != STORE:
-            word = wrapping_sum(word, sowing.cells[cell] << 8 * (cell & 7))
-    return word
-
-
-@inlined
-def _board(sowing: Record, player: int) -> Board:
-    own, other = OTHER_SIDE * player, OTHER_SIDE * (1 - player)
-    return (
-        _word(sowing, own),
-        _word(sowing, own + 8),
-        _word(sowing, other),
-        _word(sowing, other + 8),
-    )
-
-
-@inlined
 def _lead(sowing: Record) -> int:
     return int(sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE]) * UNIT
 
@@ -57,7 +35,7 @@ def _lead(sowing: Record) -> int:
 @inlined
 def _forecast(game: Record, network: Record, sowing: Record, mover: int) -> int:
     """What player 0 would add to their lead, if `mover` moved next and alone."""
-    board, gain, again = settle(game, _board(sowing, mover), True)
+    board, gain, again = settle(game, board_seen_by(sowing, mover), True)
     gain *= UNIT
     if not is_over(board):
         reach = seeds_left(board) * UNIT
@@ -78,7 +56,7 @@ def guess_lead(game: Record, network: Record, sowing: Record) -> int:
     mover = int(second == 0 or 0 < first < second)
     gain = _forecast(game, network, sowing, mover)
     if not (first and second):  # the one who still sows has this turn and the next
-        left = seeds_left(_board(sowing, mover))
+        left = seeds_left(board_seen_by(sowing, mover))
         gain += -left * _SPARE_TURN if mover else left * _SPARE_TURN
         gain = max(-left * UNIT, min(gain, left * UNIT))
     return _lead(sowing) + gain
@@ -108,7 +86,7 @@ def race(
         return int(steps[at].guess)
     if finished[0] and finished[1]:
         mover = int(finished[1] > finished[0])
-        board, _, again = settle(game, _board(sowing, mover), True)
+        board, _, again = settle(game, board_seen_by(sowing, mover), True)
         if is_over(board):
             return int(steps[at].guess)
         mover, lead = mover if again else 1 - mover, _lead(sowing)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parlour.congkak.engine.board import OTHER_SIDE, STORE, captures, opposite
+from parlour.congkak.engine.board import OTHER_SIDE, STORE, Board, captures, opposite
 from parlour.congkak.engine.jit import Record, inlined, kernel
 
 SOWING = np.dtype(
@@ -36,6 +36,20 @@ def _coin(sowing: Record, draw: int) -> int:
 @inlined
 def _cell(player: int, own_cell: int) -> int:
     return own_cell ^ (OTHER_SIDE * player)
+
+
+@inlined
+def board_seen_by(sowing: Record, player: int) -> Board:
+    """The holes of `sowing`, packed as `player` sees them."""
+    low = high = other_low = other_high = 0
+    own, other = OTHER_SIDE * player, OTHER_SIDE * (1 - player)
+    for cell in range(8):
+        low |= sowing.cells[own + cell] << 8 * cell
+        other_low |= sowing.cells[other + cell] << 8 * cell
+    for cell in range(8, STORE):
+        high |= sowing.cells[own + cell] << 8 * (cell - 8)
+        other_high |= sowing.cells[other + cell] << 8 * (cell - 8)
+    return low, high, other_low, other_high
 
 
 @kernel

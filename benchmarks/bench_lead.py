@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from parlour.bridge import Board, random_deals, solve
 from parlour.bridge.lead import exact_chances, infer_lead, leading_system, problog_chances
-from parlour.bridge.lead.simulation import problem_of_size, simulate_leads
+from parlour.experiments.lead_inference.made_up_leads import problem_of_size, simulate_leads
 
 
 def exact_against_problog() -> None:

@@ -3,8 +3,8 @@
 from harness import peak_megabytes, report
 
 from parlour.bridge import load_deals
-from parlour.bridge.predictor.evaluation import tables_a_second
 from parlour.bridge.predictor.model import SHIPPED_PREDICTOR, Predictor
+from parlour.experiments.trick_prediction.accuracy import tables_a_second
 
 MILLION = """
 from parlour.bridge import predict_tricks, random_deals

@@ -12,7 +12,8 @@ MAY_IMPORT = {
     "ccnn": {"study"},
     "bridge": {"ccnn", "study"},
     "congkak": {"ccnn", "study"},
-    "runner": {"bridge", "congkak", "ccnn", "study"},
+    "experiments": {"bridge", "congkak", "ccnn", "study"},
+    "runner": {"_moved", "experiments", "bridge", "congkak", "ccnn", "study"},
 }
 
 

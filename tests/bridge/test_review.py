@@ -12,11 +12,8 @@ from parlour.bridge import Board, Contract, Deal, Deals, Seat, Strain, load_deal
 from parlour.bridge.formats import read_boards, write_pbn
 from parlour.bridge.formats.auction import outcome
 from parlour.bridge.points import WORK
-from parlour.bridge.review.counts import BASELINE, count_errors, ranking
-from parlour.bridge.review.drawing import counts_figure, gallery_html, margins_figure
-from parlour.bridge.review.sample import sample_boards
-from parlour.bridge.review.scoring import imps, score
-from parlour.bridge.review.verdicts import (
+from parlour.bridge.scoring import imps, score
+from parlour.experiments.your_boards.board_review import (
     annotated_pbn,
     conditions,
     double_dummy_table,
@@ -24,6 +21,13 @@ from parlour.bridge.review.verdicts import (
     review_table,
     with_tables,
 )
+from parlour.experiments.your_boards.count_ranking import BASELINE, count_errors, ranking
+from parlour.experiments.your_boards.review_pictures import (
+    counts_figure,
+    gallery_html,
+    margins_figure,
+)
+from parlour.experiments.your_boards.sample_session import sample_boards
 from parlour.study.files import csv_text
 
 DEAL = Deal.from_pbn("N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32")

@@ -6,7 +6,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from parlour.ccnn import CascadeCorrelationClassifier as Classifier
 from parlour.ccnn import CascadeCorrelationRegressor as Regressor
-from parlour.ccnn.puzzles import two_spirals
+from parlour.experiments.ccnn_training.spirals import two_spirals
 
 
 @parametrize_with_checks([Regressor(max_hidden=3), Classifier(max_hidden=3)])

@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss, mean_squared_error
 from parlour.ccnn.candidates import best_candidate, covariances, covariances_and_slope
 from parlour.ccnn.design import BLOCK_ROWS, Design, mean_and_scale, row_blocks
 from parlour.ccnn.outputs import Outputs, activate
-from parlour.ccnn.rules import Momentum, Patience, Quickprop
+from parlour.ccnn.update_rules import Momentum, Patience, Quickprop
 
 ROWS = np.arange(BLOCK_ROWS + 200)  # two blocks
 RNG = np.random.default_rng(0)

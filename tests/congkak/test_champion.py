@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.congkak import Match, Position, Rules, play_match, search, thinking, tournament
+from parlour.congkak import Match, Position, Rules, play_match, search, tournament
 from parlour.congkak.agents import Champion, MinMax, champion
-from parlour.congkak.balanced import ONE_ROUND, balanced_openings
-from parlour.congkak.evaluation import SHIPPED, Evaluation, encode
+from parlour.congkak.agents.selfplay import train_evaluation, training_start
+from parlour.congkak.analysis import budget_search
+from parlour.congkak.analysis.depth_search import search_to_depth
+from parlour.congkak.analysis.learned_value import SHIPPED, Evaluation, encode
+from parlour.congkak.level_starts import ONE_ROUND, balanced_openings
 from parlour.congkak.match import refilled
-from parlour.congkak.searching import search_to_depth
-from parlour.congkak.selfplay import train_evaluation, training_start
 
 generators = st.integers(0, 2**32).map(random.Random)
 
@@ -42,7 +43,7 @@ def test_endgames_are_exact(draw, rng):
 def test_a_time_budget_follows_the_clock(monkeypatch, position):
     def nodes_searched(seconds):
         ticks = iter(range(10**6))
-        for module in (champion, thinking):
+        for module in (champion, budget_search):
             monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda: next(ticks)))
         nodes = Champion(seconds=seconds).analyse(position).nodes
         assert next(ticks) == seconds + 1

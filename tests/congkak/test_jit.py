@@ -8,8 +8,8 @@ from parlour.congkak.engine import jit
 EVERY_KERNEL = """
 from parlour.congkak import *
 from parlour.congkak.agents import Champion, MinMax
-from parlour.congkak.animation import frames
-from parlour.congkak.simulation import random_rounds
+from parlour.congkak.widget.animation import frames
+from parlour.congkak.random_play import random_rounds
 
 start = Position.start()
 perft(start, 3), banking_line(start, 50), search(Position.start(Rules.kalah(6, 1)))

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parlour.congkak import Position, Rules, SearchLimitError, banking_line, search
-from parlour.congkak.engine.network import NO_NETWORK
-from parlour.congkak.evaluation import shipped_network
-from parlour.congkak.solving import Solver
+from parlour.congkak.analysis.exact_value import Solver
+from parlour.congkak.analysis.learned_value import shipped_network
+from parlour.congkak.engine.integer_net import NO_NETWORK
 
 generators = st.integers(0, 2**32).map(random.Random)
 

@@ -4,9 +4,9 @@ import pytest
 
 from parlour.congkak import IllegalMoveError, Rules, play_match, tournament
 from parlour.congkak.agents import MinMax, Random
-from parlour.congkak.paper import OUTCOMES, plausibility, printed_table
 from parlour.congkak.ratings import elo_ratings
 from parlour.congkak.tournaments import Tournament
+from parlour.experiments.congkak_win_rates.paper_table import OUTCOMES, plausibility, printed_table
 
 RULES = Rules(holes=4, seeds=3, max_rounds=3)
 AGENTS = {"Random": Random(), "MinMax": MinMax(2)}

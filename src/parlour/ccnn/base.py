@@ -14,12 +14,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from parlour.ccnn import storage
+from parlour.ccnn.cascade import Network
 from parlour.ccnn.design import Design, Floats, mean_and_scale, row_blocks
 from parlour.ccnn.growth import Epoch, Growth
-from parlour.ccnn.network import Network
 from parlour.ccnn.outputs import Link, Outputs
 from parlour.ccnn.solvers import Fast, Solver, momentum_solver, quickprop_solver
-from parlour.ccnn.split import hold_out
+from parlour.ccnn.validation_rows import hold_out
 from parlour.study.paths import StrPath
 
 _FLOATS = (np.float64, np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from parlour.ccnn.candidates import Block, covariances, covariances_and_slope
 from parlour.ccnn.design import Design, Floats
 from parlour.ccnn.outputs import Outputs
-from parlour.ccnn.rules import Adam, Momentum, Patience, Quickprop, Rule
+from parlour.ccnn.update_rules import Adam, Momentum, Patience, Quickprop, Rule
 
 
 class Solver(Protocol):

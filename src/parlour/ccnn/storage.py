@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from parlour.ccnn.network import Network
+from parlour.ccnn.cascade import Network
 from parlour.study.errors import DataError
 from parlour.study.files import load_arrays, save_arrays
 from parlour.study.paths import StrPath

@@ -1,12 +1,12 @@
 """Congkak and its relatives: rules, search, matches and tournaments."""
 
-from parlour.congkak.first_turn import banking_line
+from parlour.congkak.analysis.depth_search import search
+from parlour.congkak.analysis.exact_value import SearchLimitError
+from parlour.congkak.analysis.first_turn import banking_line
 from parlour.congkak.match import Match, play_match
 from parlour.congkak.position import IllegalMoveError, Position
+from parlour.congkak.random_play import perft
 from parlour.congkak.rules import Rules
-from parlour.congkak.searching import search
-from parlour.congkak.simulation import perft
-from parlour.congkak.solving import SearchLimitError
 from parlour.congkak.tournaments import tournament
 
 __all__ = [

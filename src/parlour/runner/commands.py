@@ -113,10 +113,10 @@ def deals(options: Namespace) -> None:
 def train(options: Namespace) -> None:
     """Train the trick predictor. It resumes if interrupted."""
     from parlour.bridge.dataset import load_solved_deals
-    from parlour.bridge.predictor.evaluation import accuracy_table
+    from parlour.bridge.predictor.deal_split import split_deals
     from parlour.bridge.predictor.recipe import Recipe
-    from parlour.bridge.predictor.split import split_deals
-    from parlour.bridge.predictor.studies import SHIPPED_STUDIES, run_studies
+    from parlour.experiments.trick_prediction.accuracy import accuracy_table
+    from parlour.experiments.trick_prediction.studies import SHIPPED_STUDIES, run_studies
 
     recipe = Recipe.from_settings(dict(options.set))
     if not (find_spec("jax") and find_spec("optax")):
@@ -141,7 +141,7 @@ def train_leads(options: Namespace) -> None:
 
 def train_champion(options: Namespace) -> None:
     """Train the Congkak champion's evaluations by self-play."""
-    from parlour.congkak.selfplay import retrain
+    from parlour.congkak.agents.selfplay import retrain
 
     retrain(options.out, options.jobs or -1)
 

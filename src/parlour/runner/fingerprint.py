@@ -9,11 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from parlour._moved import MOVED
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
 from parlour.study.claims import CLAIMS_FILE
 from parlour.study.paths import DATA, PACKAGE, REFERENCE
 
-_SUBPACKAGES = ("study", "ccnn", "bridge", "congkak")
+_SUBPACKAGES = ("study", "ccnn", "bridge", "congkak", "experiments")
 
 
 def fingerprint(notebook: Notebook, values: Mapping[str, Any]) -> str:
@@ -42,6 +43,9 @@ def _subpackages(code: str) -> set[str]:
     if re.search(r"^\s*(from parlour import|import parlour\s*$)", code, re.MULTILINE):
         return set(_SUBPACKAGES)
     found: set[str] = set()
+    for old, new in MOVED.items():
+        if old.rpartition(".")[2] in code:
+            code += "".join(f"\nparlour.{path}" for path in new.split())
     while fresh := {name for name in _SUBPACKAGES if f"parlour.{name}" in code} - found:
         found |= fresh
         code = "".join(map(_source, fresh))

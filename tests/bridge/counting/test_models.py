@@ -1,8 +1,8 @@
 import numpy as np
 
 from parlour.bridge import Deals
+from parlour.bridge.counting.contenders import Entry, baselines, score_table, train_all
 from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.models import Entry, baselines, score_table, train_all
 from parlour.ccnn import CascadeCorrelationRegressor
 
 

@@ -1,8 +1,13 @@
 import pytest
 
 from parlour.bridge import random_deals
-from parlour.bridge.counting.odds import fit_chances, odds_table, pattern_chances, point_chances
 from parlour.bridge.points import WORK
+from parlour.experiments.deal_encoding.odds import (
+    fit_chances,
+    odds_table,
+    pattern_chances,
+    point_chances,
+)
 
 
 def test_chances_match_the_published_tables():

@@ -3,7 +3,7 @@ import pytest
 
 from parlour.bridge import load_deals
 from parlour.bridge.counting.contracts import contracts
-from parlour.bridge.counting.scoring import rmse, rmse_gain, scores
+from parlour.bridge.counting.trick_errors import rmse, rmse_gain, scores
 
 
 def test_scores_of_known_misses():

@@ -7,10 +7,10 @@ from sklearn.metrics import log_loss
 
 from parlour.bridge import Card, random_deals
 from parlour.bridge.lead import infer_lead
-from parlour.bridge.lead.drawing import calibration_figure, log_loss_figure
-from parlour.bridge.lead.evaluation import calibration_error, score_models
 from parlour.bridge.lead.inference import posterior
-from parlour.bridge.lead.simulation import simulate_leads
+from parlour.bridge.lead.inference_picture import calibration_figure, log_loss_figure
+from parlour.bridge.lead.learned.lead_scores import calibration_error, score_models
+from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 
 PREDICTORS = {
     "true": partial(posterior, model="standard", deviation=0.2),

@@ -13,7 +13,7 @@ from parlour.bridge.lead import (
     exact_chances,
     leading_system,
 )
-from parlour.bridge.lead.exact import named_chances, prior
+from parlour.bridge.lead.exact_engine import named_chances, prior
 from parlour.bridge.lead.holdings import LENGTH
 from parlour.bridge.lead.systems import SYSTEMS
 

@@ -7,13 +7,19 @@ import pytest
 from parlour.bridge import Card, Deal, Strain, random_deals
 from parlour.bridge.formats import write_pbn
 from parlour.bridge.lead import LeadModel, infer_lead, refit
-from parlour.bridge.lead.fitting import HeldOutFigures
-from parlour.bridge.lead.likelihood import hand_losses
-from parlour.bridge.lead.network import N_BLOCKS, N_POINT_SCORES, forward, trait_table
-from parlour.bridge.lead.simulation import simulate_leads
-from parlour.bridge.lead.split import fingerprint, split_by_deal
-from parlour.bridge.lead.training import WIDTH, Examples, fit_network, gradients_of, mean_loss
-from parlour.bridge.lead.view import View, hands_of
+from parlour.bridge.lead.declarer_view import View, hands_of
+from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
+from parlour.bridge.lead.learned.lead_net import N_BLOCKS, N_POINT_SCORES, forward, trait_table
+from parlour.bridge.lead.learned.lead_training import (
+    WIDTH,
+    Examples,
+    fit_network,
+    gradients_of,
+    mean_loss,
+)
+from parlour.bridge.lead.learned.likelihood import hand_losses
+from parlour.bridge.lead.learned.refitting import HeldOutFigures
+from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.study import DataError
 from parlour.study.files import save_arrays
 from parlour.study.paths import ROOT

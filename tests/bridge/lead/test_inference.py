@@ -9,7 +9,7 @@ import pytest
 from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain, random_deals
 from parlour.bridge.lead import ImpossibleLeadError, Shown, infer_lead, usable
 from parlour.bridge.lead.inference import MODELS
-from parlour.bridge.lead.simulation import simulate_leads
+from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.study.paths import ROOT
 
 VISIBLE = {

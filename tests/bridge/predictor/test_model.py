@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import logistic
 
 from parlour.bridge import Deals, load_deals, predict_tricks, random_deals, trick_chances
-from parlour.bridge.predictor import evaluation
+from parlour.bridge.predictor.deal_split import split_deals
 from parlour.bridge.predictor.model import Predictor, chances
-from parlour.bridge.predictor.split import split_deals
+from parlour.experiments.trick_prediction import accuracy
 from parlour.study import DataError
 
 SPLIT = split_deals(load_deals())
@@ -57,9 +57,9 @@ def test_scores_count_the_right_results():
     predicted = np.full((4, 5, 4), 7.4)
     predicted[0, 4] = 8.4
     predicted[3, 1, 2] = 10
-    table = evaluation.accuracy_table({"toy": predicted}, deals).droplevel("model")
+    table = accuracy.accuracy_table({"toy": predicted}, deals).droplevel("model")
     assert table[["exact", "within 1"]].to_numpy().tolist() == [[63 / 64, 63 / 64], [0.75, 1]]
-    assert evaluation.worst_misses(predicted, deals, 1).iloc[0].tolist() == [3, "♥", "S", 10, 7]
+    assert accuracy.worst_misses(predicted, deals, 1).iloc[0].tolist() == [3, "♥", "S", 10, 7]
 
 
 def test_calibration_error_sees_misplaced_confidence():
@@ -67,5 +67,5 @@ def test_calibration_error_sees_misplaced_confidence():
     for seven, gap in [(0.75, 0), (0.95, 0.2)]:
         given = np.zeros((12, 5, 4, 14))
         given[..., 7:9] = seven, 1 - seven
-        error = evaluation.calibration_error(evaluation.calibration_table(given, deals))
+        error = accuracy.calibration_error(accuracy.calibration_table(given, deals))
         assert error.tolist() == pytest.approx([gap, gap], abs=0.01)

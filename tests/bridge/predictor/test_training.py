@@ -4,9 +4,10 @@ import pytest
 jax = pytest.importorskip("jax", reason="needs the train extra")
 
 from parlour.bridge import load_deals  # noqa: E402
-from parlour.bridge.predictor import descent, network, training  # noqa: E402
+from parlour.bridge.predictor import training, trick_net  # noqa: E402
 from parlour.bridge.predictor.model import Predictor, chances  # noqa: E402
 from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
+from parlour.study import descent  # noqa: E402
 
 DEALS = load_deals(n=800)
 TINY = Recipe(
@@ -16,15 +17,15 @@ TINY = Recipe(
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():
     weights = Predictor.load().weights
-    inputs = network.table_inputs(weights, DEALS.owners[:8])
-    suits = network.holding_inputs(DEALS.owners[:8, :13])
-    for function, batch in [(network.read_table, inputs), (network.read_suit, suits)]:
+    inputs = trick_net.table_inputs(weights, DEALS.owners[:8])
+    suits = trick_net.holding_inputs(DEALS.owners[:8, :13])
+    for function, batch in [(trick_net.read_table, inputs), (trick_net.read_suit, suits)]:
         compiled = jax.jit(function, static_argnums=2)
         np.testing.assert_allclose(
             compiled(weights, batch, jax.numpy), function(weights, batch), atol=1e-3
         )
 
-    centre, log_scale = network.read_table(weights, inputs)
+    centre, log_scale = trick_net.read_table(weights, inputs)
     given = np.take_along_axis(chances(centre, np.exp(log_scale)), DEALS.tricks[:8, ..., None], -1)
     loss = jax.jit(training._ordinal_loss)(weights, inputs, DEALS.tricks[:8])
     assert loss == pytest.approx(-np.log(given).mean(), abs=1e-3)

@@ -1,1 +1,1 @@
-"""The experiments on Dharmalingam's point count paper, and a count fitted to solved deals."""
+"""Judging point counts, encodings and models by their error in tricks, under one protocol."""

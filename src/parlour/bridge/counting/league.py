@@ -7,7 +7,7 @@ import pandas as pd
 
 from parlour.bridge.counting.contracts import Contracts, contracts
 from parlour.bridge.counting.fitting import predict_by_count, with_a_fit
-from parlour.bridge.counting.scoring import rmse_gain, scores
+from parlour.bridge.counting.trick_errors import rmse_gain, scores
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import PointCount
 from parlour.study import Interval

@@ -12,14 +12,14 @@ import numpy as np
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import SUITS, Card
 from parlour.bridge.deals import Deals
+from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.exact import named_chances, prior, rule_posterior
+from parlour.bridge.lead.exact_engine import named_chances, prior, rule_posterior
 from parlour.bridge.lead.holdings import BITS, holding_text
-from parlour.bridge.lead.learned import LeadModel, shipped_model
-from parlour.bridge.lead.rules import Mixture, Rule
+from parlour.bridge.lead.leading_rules import Mixture, Rule
+from parlour.bridge.lead.learned.lead_model import LeadModel, shipped_model
 from parlour.bridge.lead.shown import Shown, constrain
 from parlour.bridge.lead.systems import SYSTEMS, leading_system
-from parlour.bridge.lead.view import View
 from parlour.bridge.solver import solve_contract
 from parlour.study.errors import require_int
 from parlour.study.stats import Interval, proportion_interval
@@ -91,7 +91,7 @@ class LeadInference:
 
     def figure(self) -> Figure:
         """Draw the card chances, the suit lengths and the likeliest holdings."""
-        from parlour.bridge.lead.drawing import inference_figure
+        from parlour.bridge.lead.inference_picture import inference_figure
 
         return inference_figure(self, self._view.lead, self._title)
 
@@ -113,7 +113,7 @@ class LeadInference:
         return f"<{self._title}; likeliest holdings {likeliest}>"
 
     def _repr_html_(self) -> str:
-        from parlour.bridge.lead.drawing import inference_html
+        from parlour.bridge.lead.inference_picture import inference_html
 
         return inference_html(self, self._view.lead, self._title)
 

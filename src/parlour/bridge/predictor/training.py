@@ -10,12 +10,12 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from parlour.bridge.deals import Deals, Int8Array, random_deals
-from parlour.bridge.predictor import network
-from parlour.bridge.predictor.descent import Schedule, descend
+from parlour.bridge.predictor import trick_net
 from parlour.bridge.predictor.model import Predictor, chances
-from parlour.bridge.predictor.network import VIEWS, Array, Floats, Weights
 from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.single_suit import N_VALUES, suit_values
+from parlour.bridge.predictor.trick_net import VIEWS, Array, Floats, Weights
+from parlour.study.descent import Schedule, descend
 from parlour.study.files import array_checksum
 
 _READER_BATCH = 256  # suits, each seen from four seats
@@ -28,7 +28,10 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     size = min(recipe.batch_size, len(train))
     reader = train_reader(recipe.n_suits, recipe.reader_width, recipe.reader_epochs)
     inputs = np.concatenate(
-        [network.table_inputs(reader, train.owners[i : i + 256]) for i in range(0, len(train), 256)]
+        [
+            trick_net.table_inputs(reader, train.owners[i : i + 256])
+            for i in range(0, len(train), 256)
+        ]
     )
 
     def batches(rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
@@ -40,7 +43,7 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
             )
 
     rng = np.random.default_rng(recipe.seed)
-    start = network.new_table_network(rng, inputs[0, 0].size, recipe.width, recipe.depth)
+    start = trick_net.new_table_network(rng, inputs[0, 0].size, recipe.width, recipe.depth)
     schedule = Schedule(
         recipe.epochs,
         len(train) // size,
@@ -68,10 +71,10 @@ def train_reader(n_suits: int, width: int, epochs: int) -> dict[str, Floats]:
 
     def batches(rng: np.random.Generator) -> Iterator[tuple[Floats, Int8Array]]:
         for rows in _shuffled(rng, len(suits), size):
-            inputs = network.holding_inputs(suits[rows])[:, VIEWS]
+            inputs = trick_net.holding_inputs(suits[rows])[:, VIEWS]
             yield inputs.reshape(4 * size, 4, -1), values[rows].reshape(4 * size, -1)
 
-    start = network.new_reader(np.random.default_rng(0), width, N_VALUES)
+    start = trick_net.new_reader(np.random.default_rng(0), width, N_VALUES)
     schedule = Schedule(epochs, len(suits) // size, rate=0.01, weight_decay=0.02, muon=True, seed=0)
     return descend(_reader_loss, start, batches, schedule, array_checksum(values), "Single suits")
 
@@ -81,16 +84,16 @@ def _shuffled(rng: np.random.Generator, n: int, size: int) -> Array:
 
 
 def _reader_loss(weights: Weights, inputs: Array, values: Array) -> Array:
-    return jnp.square(network.read_suit(weights, inputs, jnp) - values).mean()
+    return jnp.square(trick_net.read_suit(weights, inputs, jnp) - values).mean()
 
 
 def _squared_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
-    return jnp.square(network.read_table(weights, inputs, jnp)[0] - tricks).mean()
+    return jnp.square(trick_net.read_table(weights, inputs, jnp)[0] - tricks).mean()
 
 
 def _ordinal_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
     """Minus the log of `chances` at the true tricks, in a form that can't underflow."""
-    centre, log_scale = network.read_table(weights, inputs, jnp)
+    centre, log_scale = trick_net.read_table(weights, inputs, jnp)
     sharpness = jnp.exp(-log_scale)
     not_more = (tricks < 13) * jax.nn.log_sigmoid((tricks + 0.5 - centre) * sharpness)
     not_fewer = (tricks > 0) * jax.nn.log_sigmoid((centre - tricks + 0.5) * sharpness)

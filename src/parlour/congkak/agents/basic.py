@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from parlour.congkak.analysis.depth_search import search_to_depth
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
-from parlour.congkak.engine.network import NO_NETWORK
+from parlour.congkak.engine.integer_net import NO_NETWORK
 from parlour.congkak.position import IllegalMoveError, Position
-from parlour.congkak.searching import search_to_depth
 from parlour.study.errors import require_int
 
 

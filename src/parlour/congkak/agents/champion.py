@@ -10,10 +10,10 @@ from numbers import Real
 import numpy as np
 
 from parlour.congkak.agents.basic import choices
-from parlour.congkak.evaluation import Evaluation, require_same_board, shipped_network
+from parlour.congkak.analysis.budget_search import NOMINAL_SPEED, Analysis, Thinker
+from parlour.congkak.analysis.exact_value import SearchLimitError, Solver
+from parlour.congkak.analysis.learned_value import Evaluation, require_same_board, shipped_network
 from parlour.congkak.position import Position
-from parlour.congkak.solving import SearchLimitError, Solver
-from parlour.congkak.thinking import NOMINAL_SPEED, Analysis, Thinker
 from parlour.study.errors import require_int
 
 _DEFAULT_NODES = 20_000

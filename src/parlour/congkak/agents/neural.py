@@ -10,11 +10,16 @@ from numpy.typing import NDArray
 
 from parlour.congkak.agents.basic import choices
 from parlour.congkak.agents.experience import Example, gather_examples
+from parlour.congkak.analysis.depth_search import search_to_depth
+from parlour.congkak.analysis.learned_value import (
+    Evaluation,
+    encode,
+    fit_for_all_epochs,
+    require_same_board,
+)
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
-from parlour.congkak.evaluation import Evaluation, encode, fit_for_all_epochs, require_same_board
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
-from parlour.congkak.searching import search_to_depth
 from parlour.study.errors import require_int
 
 Layer = tuple[NDArray[np.float64], NDArray[np.float64]]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
+from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.network import UNIT, evaluate
 
 MAX_DEPTH = 64
 INFINITY = 1 << 20

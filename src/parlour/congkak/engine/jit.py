@@ -14,7 +14,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # shapes of its fields, so it is much cheaper than separate arrays in a recursive search.
 Record = Any
 
-_SHARED_SOURCES = ("alphabeta", "board", "network", "selective", "sowing", "table")
+_SHARED_SOURCES = ("alphabeta", "board", "integer_net", "selective", "sowing", "transpositions")
 _SHARED_DIGEST = hashlib.sha256(
     b"".join(Path(__file__).with_stem(name).read_bytes() for name in _SHARED_SOURCES)
 ).hexdigest()[:8]

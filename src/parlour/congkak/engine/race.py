@@ -14,8 +14,8 @@ from parlour.congkak.engine.board import (
     seeds_left,
     settle,
 )
+from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, inlined, kernel
-from parlour.congkak.engine.network import UNIT, evaluate
 from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen
 from parlour.congkak.engine.sowing import SOWING, board_seen_by, lift, must_choose, sow_until_choice
 

@@ -12,9 +12,9 @@ from parlour.congkak.engine.board import (
     play,
     seeds_left,
 )
+from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.network import UNIT, evaluate
-from parlour.congkak.engine.table import hash_of
+from parlour.congkak.engine.transpositions import hash_of
 
 PLY = 4  # depth is counted in quarters of a move
 MAX_PLIES = 100

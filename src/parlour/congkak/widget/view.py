@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from parlour.congkak.animation import frames, still
 from parlour.congkak.match import Match
+from parlour.congkak.widget.animation import frames, still
 from parlour.congkak.widget.players import DIFFICULTIES
 from parlour.congkak.widget.table import Table
 

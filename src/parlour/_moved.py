@@ -1,0 +1,84 @@
+"""Module paths of earlier releases, kept importable for the notebooks that `copy` handed out."""
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+# Old path: new path, or several with spaces between where the module was split.
+MOVED = {
+    "bridge.review": "experiments.your_boards",
+    "bridge.counting.deal_plots": "experiments.deal_encoding.deal_figures",
+    "bridge.counting.models": "bridge.counting.contenders",
+    "bridge.counting.odds": "experiments.deal_encoding.odds",
+    "bridge.counting.plots": "experiments.wpcs_vs_bpcs.count_figures",
+    "bridge.counting.scoring": "bridge.counting.trick_errors",
+    "bridge.counting.thresholds": "experiments.wpcs_vs_bpcs.thresholds",
+    "bridge.lead.drawing": "bridge.lead.inference_picture",
+    "bridge.lead.evaluation": "bridge.lead.learned.lead_scores",
+    "bridge.lead.exact": "bridge.lead.exact_engine",
+    "bridge.lead.features": "bridge.lead.learned.features",
+    "bridge.lead.fitting": "bridge.lead.learned.refitting",
+    "bridge.lead.likelihood": "bridge.lead.learned.likelihood",
+    "bridge.lead.logic": "bridge.lead.problog_engine",
+    "bridge.lead.network": "bridge.lead.learned.lead_net",
+    "bridge.lead.rules": "bridge.lead.leading_rules",
+    "bridge.lead.simulation": "experiments.lead_inference.made_up_leads",
+    "bridge.lead.split": "bridge.lead.learned.board_split",
+    "bridge.lead.training": "bridge.lead.learned.lead_training",
+    "bridge.lead.view": "bridge.lead.declarer_view",
+    "bridge.predictor.descent": "study.descent",
+    "bridge.predictor.evaluation": "experiments.trick_prediction.accuracy",
+    "bridge.predictor.network": "bridge.predictor.trick_net",
+    "bridge.predictor.plots": "experiments.trick_prediction.accuracy_figures",
+    "bridge.predictor.split": "bridge.predictor.deal_split",
+    "bridge.predictor.studies": "experiments.trick_prediction.studies",
+    "bridge.review.counts": "experiments.your_boards.count_ranking",
+    "bridge.review.drawing": "experiments.your_boards.review_pictures",
+    "bridge.review.sample": "experiments.your_boards.sample_session",
+    "bridge.review.scoring": "bridge.scoring",
+    "bridge.review.verdicts": "experiments.your_boards.board_review",
+    "ccnn.network": "ccnn.cascade",
+    "ccnn.plots": "experiments.ccnn_training.growth_figures",
+    "ccnn.puzzles": "experiments.ccnn_training.spirals",
+    "ccnn.rules": "ccnn.update_rules",
+    "ccnn.split": "ccnn.validation_rows",
+    "congkak.animation": "congkak.widget.animation",
+    "congkak.balanced": "congkak.level_starts",
+    "congkak.engine.network": "congkak.engine.integer_net",
+    "congkak.engine.solver": "congkak.engine.proof_search",
+    "congkak.engine.table": "congkak.engine.transpositions",
+    "congkak.evaluation": "congkak.analysis.learned_value",
+    "congkak.first_turn": "congkak.analysis.first_turn",
+    "congkak.matrix_game": "congkak.analysis.matrix_game",
+    "congkak.paper": "experiments.congkak_win_rates.paper_table",
+    "congkak.searching": "congkak.analysis.depth_search",
+    "congkak.selfplay": "congkak.agents.selfplay",
+    "congkak.simulation": "congkak.random_play",
+    "congkak.solving": "congkak.analysis.exact_value",
+    "congkak.thinking": "congkak.analysis.budget_search",
+    "study.overview": "experiments.overview",
+}
+
+
+class _Forwarder(MetaPathFinder, Loader):
+    """Answers an import of an old path with a module that holds the names of the new ones."""
+
+    def find_spec(self, fullname: str, *_: Any, **__: Any) -> ModuleSpec | None:
+        package, _dot, old = fullname.partition(".")
+        if package == "parlour" and old in MOVED:
+            return ModuleSpec(fullname, self, is_package=True)
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        paths = MOVED[module.__name__.removeprefix("parlour.")].split()
+        for path in reversed(paths):
+            names = vars(import_module(f"parlour.{path}"))
+            vars(module).update({name: names[name] for name in names if name[:2] != "__"})
+
+
+def install() -> None:
+    """Make the old paths importable."""
+    sys.meta_path.insert(0, _Forwarder())

@@ -1,0 +1,119 @@
+"""Everything fitted on real leads: the network, and the mixtures of leading systems."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from parlour.bridge.deal import Deal
+from parlour.bridge.lead.declarer_view import View
+from parlour.bridge.lead.distribution import HandDistribution
+from parlour.bridge.lead.holdings import LENGTH, Floats, hand_points, subsets, subsets_with
+from parlour.bridge.lead.leading_rules import Mixture
+from parlour.bridge.lead.learned.board_split import fingerprint
+from parlour.bridge.lead.learned.features import encode, suit_order
+from parlour.bridge.lead.learned.lead_net import (
+    NOT_LED,
+    Parameters,
+    forward,
+    point_basis,
+    trait_table,
+)
+from parlour.bridge.lead.systems import leading_system
+from parlour.study.errors import DataError
+from parlour.study.files import array_checksum, load_arrays, save_arrays
+from parlour.study.paths import DATA, StrPath
+
+SHIPPED_MODEL = DATA / "lead_model.npz"
+FORMAT = 1
+_KIND = "lead model"
+AGAINST = ("suit", "notrump")
+
+
+@dataclass(frozen=True, eq=False)
+class LeadModel:
+    """A fitted model of opening leads. Pass one to `infer_lead` as `model`.
+
+    Attributes
+    ----------
+    parameters : dict
+        The weights of several networks of one shape, stacked along each array's first axis.
+    systems : dict
+        For ``"suit"`` and ``"notrump"``: each system's share of the leads that follow a system.
+    deviations : dict
+        For the same two: the chance of deviation from the ``"mixture"`` of those systems, and
+        from ``"standard"`` alone.
+    seen : frozenset of int
+        A hash of each deal that the model was fitted or chosen on.
+    """
+
+    parameters: Parameters
+    systems: dict[str, dict[str, float]]
+    deviations: dict[str, dict[str, float]]
+    seen: frozenset[int]
+
+    @classmethod
+    def load(cls, path: StrPath = SHIPPED_MODEL) -> Self:
+        """Read a model that `refit` wrote; by default, the shipped one."""
+        arrays, meta = load_arrays(path, _KIND, FORMAT)
+        try:
+            seen = frozenset(arrays.pop("seen").tolist())
+            parameters = {name: array.astype(np.float32) for name, array in arrays.items()}
+            return cls(parameters, meta["systems"], meta["deviations"], seen)
+        except KeyError as error:
+            raise DataError(f"{path}: damaged (it has no {error})") from None
+
+    def save(self, path: StrPath) -> Path:
+        """Write the model, with the network's weights rounded to half precision."""
+        halved = {name: array.astype(np.float16) for name, array in self.parameters.items()}
+        seen = np.array(sorted(self.seen), dtype=np.uint32)
+        meta = {"systems": self.systems, "deviations": self.deviations}
+        return save_arrays(path, _KIND, FORMAT, {**halved, "seen": seen}, meta)
+
+    @property
+    def checksum(self) -> str:
+        """SHA-256 of the network's weights."""
+        return array_checksum(*(self.parameters[name] for name in sorted(self.parameters)))
+
+    def has_seen(self, deal: Deal) -> bool:
+        """Whether scoring the model on this deal would flatter it."""
+        return fingerprint(deal) in self.seen
+
+    def mixture(self, *, notrump: bool) -> Mixture:
+        """The fitted mixture of all the systems, as a leading rule."""
+        shares = self.systems[AGAINST[notrump]]
+        rules = [leading_system(name, notrump=notrump) for name in shares]
+        return Mixture(rules, list(shares.values()), self.deviations[AGAINST[notrump]]["mixture"])
+
+    def posterior(self, view: View) -> HandDistribution:
+        """The distribution over the leader's hand, from the mean of the networks' scores."""
+        suits, table = (flags[None].astype(np.float32) for flags in encode(view))
+        passes = [
+            forward(dict(zip(self.parameters, member, strict=True)), suits, table)
+            for member in zip(*self.parameters.values(), strict=True)
+        ]
+        trait_scores = np.array([one.trait_scores[0] for one in passes], np.float64).mean(axis=0)
+        point_scores = np.mean([one.point_scores[0] for one in passes], axis=0)
+        by_suit = trait_scores[np.argsort(suit_order(view))]
+        hidden, holdings, weights = view.hidden, [], []
+        for suit, mask in enumerate(hidden):
+            rank = view.lead.rank if suit == view.lead.suit else NOT_LED
+            masks = subsets(mask) if rank == NOT_LED else subsets_with(mask, rank)
+            own = by_suit[suit][trait_table()[rank, masks]].sum(axis=1)
+            holdings.append(masks)
+            weights.append(_weights(own + by_suit[suit][LENGTH[mask ^ masks]]))
+        total = hand_points(hidden)
+        by_points = point_basis()[total, : total + 1] @ point_scores
+        return HandDistribution(hidden, tuple(holdings), tuple(weights), _weights(by_points))
+
+
+@cache
+def shipped_model() -> LeadModel:
+    return LeadModel.load()
+
+
+def _weights(scores: Floats) -> Floats:
+    weights: Floats = np.exp(scores - scores.max())
+    return weights

@@ -1,0 +1,128 @@
+"""Scoring models of the lead on boards whose hidden cards are known."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.board import Board
+from parlour.bridge.lead.declarer_view import View, hands_of
+from parlour.bridge.lead.distribution import HandDistribution
+from parlour.bridge.lead.holdings import BITS, Floats, Ints
+from parlour.bridge.lead.inference import posterior
+from parlour.bridge.lead.learned.board_split import fingerprint
+from parlour.bridge.lead.learned.lead_model import AGAINST, LeadModel
+from parlour.study.calibration import N_BINS, CalibrationBin, bin_of, calibration_bins
+from parlour.study.stats import Interval, mean_interval, share_interval
+
+Predictor = Callable[[View], HandDistribution]
+
+BASELINE = "Vacant places"
+CLIP = 1e-6  # without it, one card that was certain and wrong makes the log loss infinite
+_N_RESAMPLES = 200
+
+
+@dataclass(frozen=True)
+class Score:
+    """One model's record. Losses are in nats for each hidden card, the lead left out.
+
+    Attributes
+    ----------
+    led_suit, other_suits
+        Mean log loss.
+    led_suit_gain, other_suits_gain
+        How much lower that is than vacant places' on the same cards.
+    calibration_error
+        In the led suit: the mean gap between chance and outcome, over ten bins of equal width.
+    certain_and_wrong
+        The share of boards on which the model was sure of a card in the led suit, and wrong.
+    """
+
+    led_suit: Interval
+    led_suit_gain: Interval
+    other_suits: Interval
+    other_suits_gain: Interval
+    calibration_error: Interval
+    certain_and_wrong: Interval
+    calibration: tuple[CalibrationBin, ...]
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Self:
+        bins = (CalibrationBin(p, Interval(*seen), n) for p, seen, n in record["calibration"])
+        figures = {key: Interval(*value) for key, value in record.items() if key != "calibration"}
+        return cls(**figures, calibration=tuple(bins))
+
+
+def contenders(model: LeadModel, *, auctions: bool = True) -> dict[str, Predictor]:
+    """The paper's model and its successors, with all that was fitted taken from `model`."""
+    mixtures = [model.mixture(notrump=notrump) for notrump in (False, True)]
+    deviations = [model.deviations[against]["standard"] for against in AGAINST]
+    predictors: dict[str, Predictor] = {
+        "Standard rule": partial(posterior, model="standard"),
+        "Standard rule, with deviation": lambda view: posterior(
+            view, "standard", deviations[view.notrump]
+        ),
+        "Mixture of systems": lambda view: posterior(view, mixtures[view.notrump]),
+        "Learned, no auction": lambda view: model.posterior(replace(view, calls=())),
+    }
+    return predictors | ({"Learned, with auction": model.posterior} if auctions else {})
+
+
+def score_models(
+    predictors: Mapping[str, Predictor], boards: Sequence[Board], seed: int = 0
+) -> dict[str, Score]:
+    """Score vacant places and each predictor, with 95% intervals that treat a deal as one case."""
+    deals = np.unique([fingerprint(board.deal) for board in boards], return_inverse=True)[1]
+    views = [View.of(board) for board in boards]
+    hidden = BITS[np.array([view.hidden for view in views], np.int64).reshape(-1, 4)] == 1
+    for cards, view in zip(hidden, views, strict=True):
+        cards[view.lead.suit, view.lead.rank] = False
+    rows, suits, _ = np.nonzero(hidden)
+    led = suits == np.array([view.lead.suit for view in views])[rows]
+    if len(set(deals[rows[led]])) < 2:
+        raise ValueError("scoring needs the leads of at least 2 different deals")
+    leaders = [hands_of(b.deal)[view.seat.left] for b, view in zip(boards, views, strict=True)]
+    held = BITS[np.array(leaders)][hidden] == 1
+
+    def score(chances: Floats) -> Score:
+        losses, groups = _log_losses(chances, held), deals[rows]
+        gains = _log_losses(np.full(len(held), 12 / 25), held) - losses
+        wrong = np.bincount(rows[led], np.abs(chances - held)[led] > 1 - CLIP, len(boards)) > 0
+        return Score(
+            mean_interval(losses[led], groups[led]),
+            mean_interval(gains[led], groups[led]),
+            mean_interval(losses[~led], groups[~led]),
+            mean_interval(gains[~led], groups[~led]),
+            calibration_error(chances[led], held[led], groups[led], seed),
+            share_interval(wrong, deals),
+            calibration_bins(chances[led], held[led], groups[led]),
+        )
+
+    scores = {BASELINE: score(np.full(len(held), 12 / 25))}
+    for name, predictor in predictors.items():
+        scores[name] = score(np.array([predictor(view).card_chances() for view in views])[hidden])
+    return scores
+
+
+def calibration_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
+    """The expected calibration error, with a bootstrap standard error over deals."""
+    cells, size = deals * N_BINS + bin_of(chances), (deals.max() + 1) * N_BINS
+    excess = np.bincount(cells, chances - held, size).reshape(-1, N_BINS)
+    cards = np.bincount(deals)
+    excess, cards = excess[cards > 0], cards[cards > 0]
+
+    def error(rows: Ints) -> float:
+        return float(np.abs(excess[rows].sum(axis=0)).sum() / cards[rows].sum())
+
+    rng, n = np.random.default_rng(seed), len(cards)
+    margin = 1.96 * float(np.std([error(rng.integers(n, size=n)) for _ in range(_N_RESAMPLES)]))
+    estimate = error(np.arange(n))
+    return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)
+
+
+def _log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:
+    losses: Floats = -np.log(np.clip(np.where(held, chances, 1 - chances), CLIP, 1 - CLIP))
+    return losses

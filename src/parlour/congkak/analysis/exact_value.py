@@ -1,0 +1,78 @@
+"""Solving a round exactly, by narrowing proven bounds."""
+
+import numpy as np
+
+from parlour.congkak.engine.alphabeta import PROGRESS
+from parlour.congkak.engine.jit import Record
+from parlour.congkak.engine.proof_search import CHILD, prove
+from parlour.congkak.position import Position, board_of, game_of
+
+_MAX_TABLE_BITS = 23  # 64 MB
+_STACK = 4096
+
+
+class SearchLimitError(RuntimeError):
+    """A search used up its budget of nodes before it had an answer."""
+
+
+class Solver:
+    """The exact search of one unfinished position. Its questions share a table and a budget."""
+
+    def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
+        self._position, self._network = position, network
+        self._progress = np.zeros(1, PROGRESS)[0]
+        self._progress["max_nodes"] = max_nodes
+        bits = min(8 + position.seeds_left // 2, max_nodes.bit_length(), _MAX_TABLE_BITS)
+        self._table, self._stack = np.zeros(1 << bits, np.int64), np.empty(_STACK, CHILD)
+        self._low, self._high = 0, position.seeds_left
+
+    @property
+    def nodes(self) -> int:
+        """The positions generated so far."""
+        return int(self._progress["nodes"])
+
+    def value(self) -> int:
+        """The mover's final lead under perfect play."""
+        guess = (self._high + 1) // 2
+        while self._low < self._high:
+            target = min(max(guess, self._low + 1), self._high)
+            bound = self._prove(self._position, target)
+            if bound >= target:
+                self._low = guess = bound
+            else:
+                self._high = guess = bound
+        return self._lead(self._low)
+
+    def best_hole(self) -> int:
+        """A hole that achieves `value`."""
+        self.value()
+        return self._hole_for(self._position, self._low)
+
+    def line(self) -> tuple[int, ...]:
+        """Perfect play to the end of the round."""
+        value, position, line = self.value(), self._position, []
+        while not position.is_over:
+            final_lead = value if position.player == self._position.player else -value
+            share = (final_lead - position.lead + position.seeds_left) // 2
+            line.append(self._hole_for(position, share))
+            position = position.play(line[-1])
+        return tuple(line)
+
+    def _hole_for(self, position: Position, share: int) -> int:
+        self._prove(position, share)
+        return int(self._progress["lines"][0, 0])
+
+    def _lead(self, share: int) -> int:
+        return self._position.lead + 2 * share - self._position.seeds_left
+
+    def _prove(self, position: Position, target: int) -> int:
+        memory = self._progress, self._table, self._stack
+        game, board = game_of(position), board_of(position)
+        bound = prove(game, self._network, *memory, 0, board, position.player, target)
+        if self.nodes > (budget := int(self._progress["max_nodes"])):
+            raise SearchLimitError(
+                f"too large to solve: the search stopped at its budget of {budget:,} nodes, having "
+                f"proven a value from {self._lead(self._low)} to {self._lead(self._high)}; "
+                "give a depth or raise max_nodes"
+            )
+        return bound

@@ -1,0 +1,178 @@
+"""Exact solving: null-window search with a table of proven bounds.
+
+Values here are shares: how many of the seeds still on the board the mover ends up with. The
+network and the lookahead only order the moves, so they change the time and never the answer.
+"""
+
+import numpy as np
+
+from parlour.congkak.engine.alphabeta import INFINITY, alphabeta
+from parlour.congkak.engine.board import (
+    Board,
+    byte_sum,
+    first_of,
+    legal_moves,
+    play,
+    seeds_left,
+    wrapping_sum,
+)
+from parlour.congkak.engine.integer_net import UNIT, evaluate
+from parlour.congkak.engine.jit import Record, inlined, kernel
+from parlour.congkak.engine.transpositions import hash_of, prefetch
+
+CHILD = np.dtype(
+    [("board", np.int64, 4)]
+    + [(name, np.int64) for name in ("key", "hole", "banked", "left", "again", "ease", "rank")]
+)
+_LOOKAHEAD_SEEDS = 30  # with this many on the board, a short search to order the moves pays
+_MAX_LOOKAHEAD = 8
+
+# A table entry, from the top: 40 bits of the key, 4 of log effort, 4 of best hole + 1, and 8 each
+# of the upper and lower bound. Of a pair of slots, the first keeps the costlier result.
+_UNKNOWN = 255 << 8
+
+
+@inlined
+def _recall(table: Record, key: int, left: int) -> tuple[int, int, int]:
+    slot = key & (len(table) - 2)
+    entry = table[slot + 1] if (table[slot + 1] ^ key) >> 24 == 0 else _UNKNOWN
+    entry = table[slot] if (table[slot] ^ key) >> 24 == 0 else entry
+    return entry & 255, min(entry >> 8 & 255, left), (entry >> 16 & 15) - 1
+
+
+@inlined
+def _remember(table: Record, key: int, low: int, high: int, hole: int, nodes: int) -> None:
+    slot, effort = key & (len(table) - 2), 0
+    while nodes >> 2 * effort > 3 and effort < 15:
+        effort += 1
+    entry = key >> 24 << 24 | effort << 20 | (hole + 1) << 16 | high << 8 | low
+    if (table[slot] ^ key) >> 24 == 0:
+        table[slot] = entry
+    elif effort >= table[slot] >> 20 & 15:
+        table[slot], table[slot + 1] = entry, table[slot]
+    else:
+        table[slot + 1] = entry
+
+
+@inlined
+def _nonzero_bytes(word: int) -> int:
+    low_bits = 0x7F7F7F7F7F7F7F7F
+    return byte_sum((wrapping_sum(word & low_bits, low_bits) | word) >> 7 & 0x0101010101010101)
+
+
+@inlined
+def _ease(game: Record, after: Board, hole: int, gain: int, again: bool) -> int:
+    """How short a proof a move promises: it banks seeds, and leaves few and slow replies.
+
+    A hole is slow if it would not end in the store. Only the eight lowest holes are looked at.
+    """
+    own, other = (after[0], after[2]) if again else (after[2], after[0])
+    to_store = 0x0102030405060708 >> 8 * max(8 - game.holes, 0)
+    own_slow, other_slow = _nonzero_bytes(own ^ to_store), _nonzero_bytes(other ^ to_store)
+    tempo = 60 + 14 * hole if again else 6 * hole
+    return 24 * gain + tempo - 6 * _nonzero_bytes(other) + 12 * other_slow - 8 * own_slow
+
+
+@inlined
+def _board_of(child: Record) -> Board:
+    return child.board[0], child.board[1], child.board[2], child.board[3]
+
+
+@kernel
+def prove(
+    game: Record,
+    network: Record,
+    progress: Record,
+    table: Record,
+    stack: Record,
+    top: int,
+    board: Board,
+    player: int,
+    target: int,
+) -> int:
+    """A bound on the mover's share: a lower one if it is at least `target`, else an upper one.
+
+    `stack[top:]` is free for the children. At the root, where `top` is 0, a move that reaches the
+    target is left in `progress.lines[0, 0]`. The result is void if the budget has run out.
+    """
+    left, key, nodes_before = seeds_left(board), hash_of(game, board, player), progress.nodes
+    low, high, hint = _recall(table, key, left)
+    if top and low >= target:
+        return low
+    if high < target:
+        return high
+    moves, count = legal_moves(game, board)
+    if progress.nodes + count > progress.max_nodes or top + count > len(stack):
+        progress.nodes = progress.max_nodes + 1
+        return 0
+
+    end, best, best_hole, hope = top, -1, hint, -INFINITY
+    while moves and best < target:
+        hole = first_of(moves)
+        moves >>= 4
+        progress.nodes += 1
+        after, gain, again = play(game, board, player, hole)
+        rest = seeds_left(after)
+        banked = (left - rest + gain) >> 1
+        if banked >= target:
+            best, best_hole = banked, hole
+        elif banked + rest < target:
+            best = max(best, banked + rest)
+        else:
+            child, mover = stack[end], player if again else 1 - player
+            end += 1
+            child.key = hash_of(game, after, mover)
+            prefetch(table, child.key & (len(table) - 2))
+            child.board[0], child.board[1], child.board[2], child.board[3] = after
+            child.hole, child.banked, child.left, child.again = hole, banked, rest, again
+            # Without a network, a turn is taken to be worth three seeds.
+            forecast = evaluate(network, game, after, mover) if network.holes else 3 * UNIT
+            guess = gain * UNIT + (forecast if again else -forecast)
+            hope = max(hope, guess)
+            child.ease = _ease(game, after, hole, gain, again) + 1000 * (hole == hint)
+            child.rank = child.ease + guess
+
+    # A child that is already proven good enough saves searching the others.
+    for index in range(top, end if best < target else top):
+        child = stack[index]
+        child_low, child_high, _ = _recall(table, child.key, child.left)
+        sure = child.banked + (child_low if child.again else child.left - child_high)
+        if sure >= target:
+            best, best_hole = sure, child.hole
+            break
+
+    promising = network.holes > 0 and hope > (2 * target - left - 4) * UNIT
+    if best < target and left >= _LOOKAHEAD_SEEDS and end - top > 1 and promising:
+        depth = min(1 + (left - _LOOKAHEAD_SEEDS) // 3, _MAX_LOOKAHEAD)
+        for index in range(top, end):
+            child = stack[index]
+            after, mover = _board_of(child), player if child.again else 1 - player
+            replies, _ = legal_moves(game, after)
+            reach = child.left * UNIT
+            forecast = alphabeta(
+                game, network, progress, after, mover, replies, depth, -reach, reach
+            )
+            gain = 2 * child.banked - left + child.left
+            child.rank = child.ease + gain * UNIT + (forecast if child.again else -forecast)
+
+    for _ in range(top, end if best < target else top):
+        pick = top
+        for index in range(top + 1, end):
+            pick = index if stack[index].rank > stack[pick].rank else pick
+        child = stack[pick]
+        child.rank = -4 * INFINITY
+        need = target - child.banked
+        mover, need = (player, need) if child.again else (1 - player, child.left - need + 1)
+        share = prove(game, network, progress, table, stack, end, _board_of(child), mover, need)
+        if progress.nodes > progress.max_nodes:
+            return 0
+        best = max(best, child.banked + (share if child.again else child.left - share))
+        if best >= target:
+            best_hole = child.hole
+            break
+
+    low, high = (max(low, best), high) if best >= target else (low, best)
+    _remember(table, key, low, high, best_hole, progress.nodes - nodes_before)
+    if top == 0:
+        progress.lines[0, 0] = best_hole
+    return best

@@ -1,0 +1,1 @@
+"""Notebook 04: the Congkak win-rate table."""

@@ -1,0 +1,1 @@
+"""Notebook 01: how a deal becomes numbers."""

@@ -1,0 +1,1 @@
+"""Notebook 08: a review of a player's boards."""

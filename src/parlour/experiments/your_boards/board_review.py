@@ -1,0 +1,127 @@
+"""Each board's contract, set against its double dummy table and its par."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from parlour.bridge.board import Board, Table
+from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.dataset import solve_cached
+from parlour.bridge.deals import as_deals
+from parlour.bridge.formats.listing import as_boards
+from parlour.bridge.formats.writing import pbn_text
+from parlour.bridge.points import POINT_COUNTS, WORK
+from parlour.bridge.scoring import imps, score
+from parlour.bridge.solver import Par, par
+
+# The columns of `review_table` that hold whole numbers, but not on every board.
+_OPTIONAL_NUMBERS = ("board", "taken", "makeable", "margin", "NS score", "NS IMPs over par")
+
+
+def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:
+    """The boards, each with a double dummy table. A deal that has none is solved, once."""
+    tables = {board.deal: board.tricks for board in boards if board.tricks is not None}
+    unsolved = as_deals(dict.fromkeys(board.deal for board in boards if board.deal not in tables))
+    for solved in as_boards(solve_cached(unsolved, n_jobs)):
+        tables[solved.deal] = table_of(solved)
+    return [replace(board, tricks=tables[board.deal]) for board in boards]
+
+
+def table_of(board: Board) -> Table:
+    """The board's double dummy table, for code that can't do without it."""
+    if board.tricks is None:
+        raise ValueError("the board has no double dummy table: pass it to with_tables first")
+    return board.tricks
+
+
+def usual_conditions(number: int) -> tuple[Seat, str]:
+    """The dealer and vulnerability that duplicate bridge gives a board of that number."""
+    lap, seat = divmod(number - 1, 4)
+    return Seat(seat), ("None", "NS", "EW", "All")[(lap + seat) % 4]
+
+
+def conditions(board: Board) -> tuple[Seat, str]:
+    """The dealer and vulnerability: as recorded, or else by number, or else as on board 1."""
+    dealer, vulnerability = usual_conditions(board.number or 1)
+    return dealer if board.dealer is None else board.dealer, board.vulnerability or vulnerability
+
+
+def review_table(boards: Sequence[Board]) -> pd.DataFrame:
+    """One row for each solved board. Scores assume double dummy play, whatever was `taken`."""
+    points = WORK([board.deal for board in boards]).astype(int).tolist()
+    frame = pd.DataFrame(map(_row, boards, points))
+    return frame.astype(dict.fromkeys(_OPTIONAL_NUMBERS, "Int64"))
+
+
+def double_dummy_table(boards: Sequence[Board]) -> pd.DataFrame:
+    """One row for each solved board: its deal and the tricks of each declarer in each strain."""
+    tricks = np.array([table_of(board) for board in boards])
+    columns = {f"{seat} {strain}": tricks[:, strain, seat] for seat in Seat for strain in Strain}
+    return _by_board(boards, columns)
+
+
+def points_table(boards: Sequence[Board]) -> pd.DataFrame:
+    """One row for each board: its deal and each hand's value by every count."""
+    deals = as_deals(board.deal for board in boards)
+    points = {name: count(deals) for name, count in POINT_COUNTS.items()}
+    columns = {f"{seat} {name}": points[name][:, seat] for name in points for seat in Seat}
+    return _by_board(boards, columns)
+
+
+def annotated_pbn(boards: Sequence[Board]) -> str:
+    """The solved boards as PBN, each with its table and par."""
+    tags = (
+        {"OptimumScore": f"NS {best.score}", "ParContract": _par_contracts(best)}
+        for best in map(_par, boards)
+    )
+    return pbn_text(boards, tags)
+
+
+def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
+    numbers = pd.array([board.number for board in boards], dtype="Int64")
+    return pd.DataFrame(
+        {"board": numbers, "deal": [str(board.deal) for board in boards], **columns}
+    )
+
+
+def _row(board: Board, points: list[int]) -> dict[str, Any]:
+    dealer, vulnerability = conditions(board)
+    contract, declarer, best = board.contract, board.declarer, _par(board)
+    makeable, margin, ns_score = None, None, 0 if board.passed_out else None
+    if contract is not None and declarer is not None:
+        makeable = table_of(board)[contract.strain][declarer]
+        margin = makeable - 6 - contract.level
+        side, sign = (("NS", 1), ("EW", -1))[declarer % 2]
+        ns_score = sign * score(contract, makeable, vulnerability in (side, "All"))
+    return {
+        "event": board.event,
+        "board": board.number,
+        "dealer": dealer.name,
+        "vulnerable": vulnerability,
+        **{f"{seat} points": points[seat] for seat in Seat},
+        "contract": "Pass" if board.passed_out else str(contract or ""),
+        "declarer": "" if declarer is None else declarer.name,
+        "lead": str(board.lead or ""),
+        "taken": board.result,
+        "makeable": makeable,
+        "margin": margin,
+        "NS score": ns_score,
+        "par": _par_contracts(best),
+        "NS par score": best.score,
+        "NS IMPs over par": None if ns_score is None else imps(ns_score - best.score),
+    }
+
+
+def _par(board: Board) -> Par:
+    return par(table_of(board), *conditions(board))
+
+
+def _par_contracts(best: Par) -> str:
+    ways = (
+        f"{declarers} {contract}{f'{extra:+}' if extra else '='}"
+        for contract, declarers, extra in best.contracts
+    )
+    return "; ".join(ways) or "Pass"

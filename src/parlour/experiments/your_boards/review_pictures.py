@@ -1,0 +1,83 @@
+"""The review's page of diagrams, and its figures."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from parlour.bridge.board import Board
+from parlour.bridge.diagram import board_svg
+from parlour.experiments.your_boards.count_ranking import BASELINE
+from parlour.study.style import PALETTE
+
+
+def gallery_html(boards: Sequence[Board], review: pd.DataFrame) -> str:
+    """Each board's diagram over its row of `review_table`, put into words."""
+    figures = (
+        f'<figure style="margin:0;max-width:100%;overflow-x:auto">{board_svg(board)}'
+        f'<figcaption style="font-size:13px;width:0;min-width:100%">{_caption(row)}</figcaption>'
+        "</figure>"
+        for board, row in zip(boards, review.to_dict("records"), strict=True)
+    )
+    # The classes stop Jupyter from typesetting an event's name that has dollar signs.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;gap:18px">'
+        f"{''.join(figures)}</div>"
+    )
+
+
+def margins_figure(margins: "pd.Series[int]") -> Figure:
+    """How many contracts were each number of tricks short, or had each number to spare."""
+    counts = margins.astype(int).value_counts()
+    figure, axes = plt.subplots(figsize=(7.5, 3))
+    for label, colour, part in (
+        ("can be beaten", PALETTE[1], counts[counts.index < 0]),
+        ("can be made", PALETTE[0], counts[counts.index >= 0]),
+    ):
+        if len(part):
+            axes.bar(part.index, part.to_numpy(), color=colour, label=label)
+    reach = max(3, *map(abs, counts.index))
+    axes.set(
+        title="The contracts reached, against best play by everyone",
+        xlabel="Double dummy tricks minus tricks needed",
+        ylabel="Boards",
+        xlim=(-reach - 0.6, reach + 0.6),
+    )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+    figure.legend(loc="outside right upper")
+    return figure
+
+
+def counts_figure(rankings: Mapping[str, pd.DataFrame]) -> Figure:
+    """Each `ranking` as a panel of errors with their intervals."""
+    figure, panels = plt.subplots(1, len(rankings), figsize=(9, 3.4), sharex=True, squeeze=False)
+    for axes, (target, table) in zip(panels[0], rankings.items(), strict=True):
+        rows = np.arange(len(table))
+        colours = [PALETTE[6 if name == BASELINE else 0] for name in table.index]
+        axes.hlines(rows, table["low"].clip(lower=0), table["high"], colors=colours)
+        axes.scatter(table["error"], rows, c=colours)
+        axes.set_yticks(rows, table.index)
+        axes.invert_yaxis()
+        axes.set(title=f"Judging {target}", xlabel="Mean error (tricks), 95% interval")
+    panels[0, 0].set_xlim(left=0)
+    return figure
+
+
+def _caption(row: Mapping[Any, Any]) -> str:
+    points = ", ".join(f"{seat} {row[f'{seat} points']}" for seat in "NESW")
+    lines = [f"Points: {points}.", f"Par: {row['par']}. NS score {row['NS par score']}."]
+    if pd.notna(margin := row["margin"]):
+        spare = f"makes with {margin} to spare" if margin else "makes exactly"
+        gap = row["NS IMPs over par"]
+        against_par = f"{abs(gap)} IMP{'s' * (abs(gap) > 1)} {'above' if gap > 0 else 'below'}"
+        lines.append(
+            f"With best play {row['contract']} {f'goes {-margin} down' if margin < 0 else spare}. "
+            f"NS score {row['NS score']}, {against_par if gap else 'level with'} par."
+        )
+    return "<br>".join(map(escape, lines))

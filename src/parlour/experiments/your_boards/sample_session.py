@@ -1,0 +1,88 @@
+"""A made-up session, for anyone who has no file of boards at hand."""
+
+from parlour.bridge.board import PASSED_OUT, Board
+from parlour.bridge.cards import SUITS, Card, Seat, Strain
+from parlour.bridge.deal import Deal
+from parlour.bridge.deals import Deals
+from parlour.bridge.formats.auction import BIDS, outcome
+from parlour.bridge.formats.listing import as_boards
+from parlour.bridge.lead.systems import leading_system
+from parlour.bridge.points import WORK
+from parlour.experiments.your_boards.board_review import usual_conditions
+
+_SUITS = (Strain.S, Strain.H, Strain.D, Strain.C)
+# The points that a partnership wants for each level above the first.
+_POINTS_FOR_LEVELS = {
+    Strain.NT: (23, 25, 33, 33, 33, 37),
+    **dict.fromkeys((Strain.S, Strain.H), (18, 23, 25, 32, 32, 37)),
+    **dict.fromkeys((Strain.D, Strain.C), (18, 23, 28, 28, 32, 37)),
+}
+
+
+def sample_boards(deals: Deals) -> list[Board]:
+    """The deals, bid by a textbook rule of points and fit, with standard leads.
+
+    The stronger side has the auction to itself. The rule never sees the double dummy results.
+    """
+    boards = []
+    for number, board in enumerate(as_boards(deals), start=1):
+        dealer, vulnerability = usual_conditions(number)
+        auction = _auction(board.deal, dealer)
+        contract, declarer, _, _ = outcome(auction, dealer)
+        lead = None
+        if contract is not None and declarer is not None:
+            lead = _lead(board.deal, declarer.left, contract.strain)
+        boards.append(
+            Board(
+                deal=board.deal,
+                dealer=dealer,
+                auction=auction,
+                contract=contract,
+                declarer=declarer,
+                lead=lead,
+                tricks=board.tricks,
+                vulnerability=vulnerability,
+                event="Parlour sample",
+                number=number,
+            )
+        )
+    return boards
+
+
+def _auction(deal: Deal, dealer: Seat) -> tuple[str, ...]:
+    points = WORK(deal)[0]
+    in_turn = [Seat((dealer + turn) % 4) for turn in range(4)]
+    openers = [s for s in in_turn if points[s] >= 12 and points[s] + points[s.partner] >= 20]
+    if not openers:
+        return PASSED_OUT
+    opener = openers[0]
+    lengths = _lengths(deal, opener)
+    balanced = min(lengths) >= 2 and lengths.count(2) <= 1
+    if balanced and 15 <= points[opener] <= 17:
+        opening = "1NT"
+    else:
+        opening = f"1{max(_SUITS, key=lengths.__getitem__)}"
+    fits = [a + b for a, b in zip(lengths, _lengths(deal, opener.partner), strict=True)]
+    target = _target(fits, points[opener] + points[opener.partner])
+    bids = [opening, "Pass", target] if BIDS.index(target) > BIDS.index(opening) else [opening]
+    return (*["Pass"] * in_turn.index(opener), *bids, "Pass", "Pass", "Pass")
+
+
+def _target(fits: list[int], points: float) -> str:
+    major, minor = (max(pair, key=fits.__getitem__) for pair in (_SUITS[:2], _SUITS[2:]))
+    if fits[major] >= 8:
+        strain = major
+    else:
+        strain = minor if fits[minor] >= 9 and not 25 <= points < 32 else Strain.NT
+    return f"{1 + sum(points >= wanted for wanted in _POINTS_FOR_LEVELS[strain])}{strain}"
+
+
+def _lead(deal: Deal, leader: Seat, strain: Strain) -> Card:
+    lengths = _lengths(deal, leader)
+    suit = max(_SUITS, key=lambda suit: (lengths[suit] > 0, suit != strain, lengths[suit]))
+    system = leading_system("standard", notrump=strain == Strain.NT)
+    return Card.parse(SUITS[suit] + system(deal.holding(leader, suit)))
+
+
+def _lengths(deal: Deal, seat: Seat) -> list[int]:
+    return [len(deal.holding(seat, suit)) for suit in _SUITS]

@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.11
   - anywidget=0.11.0
+  - charset-normalizer=3.5.3
   - filelock=4.2.0
   - ipykernel=7.4.0
   - ipywidgets=8.1.9
@@ -12,6 +13,7 @@ dependencies:
   - jupyterlab=4.6.4
   - matplotlib-base=3.11.2
   - mistune=3.3.4
+  - nbconvert=7.18.0
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=3.0.6

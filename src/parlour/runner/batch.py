@@ -23,7 +23,6 @@ from tqdm import tqdm
 from parlour.runner.fingerprint import fingerprint
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
 from parlour.study.errors import DataError
-from parlour.study.experiment import LOCK_FILE, RUN_FILE, check_replaceable
 from parlour.study.files import (
     json_text,
     load_json,
@@ -32,6 +31,7 @@ from parlour.study.files import (
     write_atomically,
 )
 from parlour.study.parallel import BATCH_VARIABLE
+from parlour.study.results_folder import LOCK_FILE, RUN_FILE, check_replaceable
 
 EXECUTED_FILE = "executed.ipynb"
 _FAILED = "failed"

@@ -154,6 +154,8 @@ def _read_parameters(path: Path, source: str) -> dict[str, Parameter]:
                 case ast.Assign([ast.Name(name)], value):
                     default = _literal(value)
                     kind = _type_of(default)
+                case ast.ImportFrom("typing"):
+                    continue
                 case _:
                     raise ValueError(f"`{ast.unparse(statement)}` is not an assignment")
             parameters[name] = Parameter(kind, default, rest.strip("# "))
@@ -180,9 +182,11 @@ def _annotated_type(node: ast.expr) -> Any:
             return SCALARS[name]
         case ast.Subscript(ast.Name("list"), item):
             return GenericAlias(list, _annotated_type(item))
+        case ast.Subscript(ast.Name("Optional"), item):
+            return _annotated_type(item) | NoneType
         case ast.BinOp(left, ast.BitOr(), right):
             return _annotated_type(left) | _annotated_type(right)
-    raise ValueError(f"`{ast.unparse(node)}` is not int, float, bool, str, a list or `X | None`")
+    raise ValueError(f"`{ast.unparse(node)}` is not int, float, bool, str, a list or Optional")
 
 
 def _type_of(default: object) -> Any:

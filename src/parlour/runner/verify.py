@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parlour.study.claims import Claim, load_claims
-from parlour.study.experiment import RUN_FILE
 from parlour.study.files import load_json
+from parlour.study.results_folder import RUN_FILE
 
 _SHOWN = 5  # differences listed for one table
 _ROUNDING = 1e-6  # relative; tables are written to eight digits

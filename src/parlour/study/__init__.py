@@ -1,12 +1,13 @@
 """What every experiment needs, whatever the game: intervals, claims, records and workers."""
 
-from parlour.study.claims import Verdict
+from parlour.study.claims import Criterion, Verdict
 from parlour.study.errors import DataError
 from parlour.study.experiment import Experiment
 from parlour.study.parallel import parallel_map
 from parlour.study.stats import Interval, mean_interval, proportion_interval
 
 __all__ = [
+    "Criterion",
     "DataError",
     "Experiment",
     "Interval",

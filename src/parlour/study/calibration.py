@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from parlour.study.stats import Interval, share_interval
 
@@ -34,6 +34,11 @@ def calibration_bins(
         for rows in members
         if len(np.unique(groups[rows])) >= _MIN_GROUPS
     )
+
+
+def calibration_error(predicted: ArrayLike, observed: ArrayLike, weights: ArrayLike) -> float:
+    """The weighted mean gap, over bins, between the chance given and the share that happened."""
+    return float(np.average(np.abs(np.subtract(predicted, observed)), weights=np.asarray(weights)))
 
 
 def bin_of(chances: NDArray[np.floating]) -> NDArray[np.int64]:

@@ -4,6 +4,10 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from html import escape
 from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from parlour.study.errors import DataError
 from parlour.study.files import json_text, load_json
@@ -18,14 +22,72 @@ class Verdict(StrEnum):
     REPRODUCED = "reproduced"
     PARTLY = "partly"
     NOT_REPRODUCED = "not reproduced"
+    INCONCLUSIVE = "inconclusive"
     NOT_TESTABLE = "not testable"
 
     @classmethod
-    def of(cls, *checks: bool) -> "Verdict":
-        """Reproduced if every check holds, partly if some do, and otherwise not reproduced."""
-        if checks and all(checks):
+    def of(cls, *checks: ArrayLike) -> "Verdict":
+        """Reproduced if every check holds, partly if some do, and otherwise not reproduced.
+
+        A list or array counts as one check for each of its items.
+        """
+        held = [item for check in checks for item in np.ravel(check)]
+        if not all(isinstance(item, np.bool_ | np.integer) for item in held):
+            raise ValueError(f"checks must be True or False, or lists of those, not {checks!r}")
+        if held and all(held):
             return cls.REPRODUCED
-        return cls.PARTLY if any(checks) else cls.NOT_REPRODUCED
+        return cls.PARTLY if any(held) else cls.NOT_REPRODUCED
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """The rule that turns an interval into a verdict. Make one by `above`, `below` or `within`."""
+
+    side: Literal["above", "below", "within"]
+    bar: float
+    effect: float
+
+    @classmethod
+    def above(cls, bar: float, smallest_effect: float = 0.0) -> "Criterion":
+        """The claim is that the value exceeds `bar`, by at least the smallest effect that matters.
+
+        Reproduced: the interval lies above `bar`, and the estimate clears it by that effect.
+        Not reproduced: the interval rules such an effect out. Otherwise inconclusive.
+        """
+        return cls("above", bar, smallest_effect)
+
+    @classmethod
+    def below(cls, bar: float, smallest_effect: float = 0.0) -> "Criterion":
+        """The mirror image of `above`."""
+        return cls("below", bar, smallest_effect)
+
+    @classmethod
+    def within(cls, centre: float, margin: float) -> "Criterion":
+        """The claim is that the value is `centre`, give or take a `margin` that doesn't matter.
+
+        Reproduced: the interval lies inside that range. Not reproduced: it lies wholly outside.
+        """
+        return cls("within", centre, margin)
+
+    def judge(self, value: Interval) -> Verdict:
+        """The verdict on a measured value."""
+        sign = -1 if self.side == "below" else 1
+        low, estimate, high = sorted(sign * (number - self.bar) for number in value)
+        if self.side == "within":
+            holds, fails = max(-low, high) <= self.effect, max(low, -high) > self.effect
+        else:
+            holds, fails = low > 0 and estimate >= self.effect, high < self.effect or high <= 0
+        if holds or fails:
+            return Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED
+        return Verdict.INCONCLUSIVE
+
+    def words(self, number_format: str = ".4g") -> str:
+        """What the claim needs, as a phrase."""
+        bar, effect = (format(n, number_format.lstrip("+")) for n in (self.bar, self.effect))
+        if self.side == "within":
+            return f"within {effect} of {bar}"
+        margin = f" by at least {effect}" if self.effect else ""
+        return f"{self.side} {bar if self.bar else 0}{margin}"
 
 
 @dataclass(frozen=True)
@@ -41,6 +103,8 @@ class Claim:
     note: str = ""
     timed: bool = False
     number_format: str = ".4g"
+    threshold: str = ""  # what the claim needs of the value, in words
+    evidence_for: str = ""  # the headline claim of which this is a variation
 
     @property
     def figure(self) -> str:
@@ -61,13 +125,13 @@ class Claim:
 def claims_text(claims: list[Claim]) -> str:
     """The contents of a claims file."""
     records = [asdict(claim) | {"value": claim.value and claim.value._asdict()} for claim in claims]
-    return json_text("claims", 1, {"claims": records})
+    return json_text("claims", 2, {"claims": records})
 
 
 def load_claims(folder: Path) -> list[Claim]:
     """The claims and findings that a notebook left in `folder`."""
     path = folder / CLAIMS_FILE
-    document = load_json(path, "claims", 1)
+    document = load_json(path, "claims", 2)
     try:
         return [
             Claim(
@@ -87,6 +151,7 @@ _COLOURS = {
     Verdict.REPRODUCED: "#00694D",
     Verdict.PARTLY: "#8A5F00",
     Verdict.NOT_REPRODUCED: "#B34700",
+    Verdict.INCONCLUSIVE: "#3F5F8F",
     Verdict.NOT_TESTABLE: "#666666",
 }
 _CELL = "text-align:left;vertical-align:top;padding:.45em .7em"

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import base64
+import functools
 import io
 import platform
 import re
-import shutil
-from collections.abc import MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from parlour.study.claims import CLAIMS_FILE, Claim, Verdict, claims_html, claims_text
-from parlour.study.files import csv_text, json_text, replace_folder, write_atomically
+from parlour.study.claims import CLAIMS_FILE, Claim, Criterion, Verdict, claims_html, claims_text
+from parlour.study.files import csv_text, json_text
+from parlour.study.ledger import Ledger
 from parlour.study.parameters import convert, is_supported
+from parlour.study.results_folder import RUN_FILE, publish
 from parlour.study.stats import Interval
 from parlour.study.style import use_style
 
@@ -22,15 +24,19 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-RUN_FILE = "run.json"
-LOCK_FILE = ".lock"
+Method = TypeVar("Method", bound=Callable[..., Any])
 _PACKAGES = ("parlour", "numpy", "scipy", "pandas", "scikit-learn", "numba", "endplay", "problog")
+
+
+class StaleResultsError(RuntimeError):
+    """A notebook's record is not that of one whole run."""
 
 
 class Experiment:
     """Gathers a notebook's tables, figures and claims, and publishes them all at once.
 
     Nothing is written before `finish`, so a run that fails leaves earlier results whole.
+    Running a cell again replaces what that cell recorded.
 
     Parameters
     ----------
@@ -43,55 +49,66 @@ class Experiment:
 
     def __init__(self, name: str, namespace: MutableMapping[str, Any]) -> None:
         self.name = _file_name(name)
-        self.parameters = {
-            key: convert(key, namespace[key], kind)
-            for key, kind in namespace.get("__annotations__", {}).items()
-            if key in namespace and is_supported(kind)
-        }
-        namespace.update(self.parameters)
-        self.folder = Path(self.parameters.pop("out_dir", "results/interactive")) / name
-        self._files: dict[str, str | bytes] = {}
-        self._claims: dict[str, Claim] = {}
-        self._data: dict[str, str] = {}
-        self._tolerances: dict[str, float] = {}
+        self.parameters: dict[str, Any] = {}
+        self.folder = Path("results/interactive") / name
+        self._namespace = namespace
+        self._ledger = Ledger.open(name, namespace)
+        self._ledger.settle = self._settle
+        self._settle(set(namespace))
+        self.check(self.parameters)
         use_style()
+
+    @classmethod
+    def check(cls, parameters: Mapping[str, Any]) -> None:
+        """Refuse parameters that can't work. It must be quick: the runner calls it up front."""
+
+    def _settle(self, names: set[str]) -> None:
+        for name, kind in self._namespace.get("__annotations__", {}).items():
+            if name in names and is_supported(kind):
+                value = self._namespace[name] = convert(name, self._namespace[name], kind)
+                self._ledger.set_parameter(name, value)
+                if name == "out_dir":
+                    self.folder = Path(value) / self.name
+                else:
+                    self.parameters[name] = value
 
     def uses(self, name: str, checksum: str) -> None:
         """Note the checksum of data that the results rest on."""
-        self._data[name] = checksum
+        self._ledger.record("data", name, checksum)
 
-    def table(self, name: str, frame: pd.DataFrame, tolerance: float = 1e-6) -> pd.DataFrame:
+    def table(
+        self, name: str, frame: pd.DataFrame, tolerance: float = 1e-6, exact: bool = True
+    ) -> pd.DataFrame:
         """Keep a table that the same seed always reproduces, and return it for display.
 
+        A table is not `exact` if it rests on training, which magnifies a processor's rounding.
         `tolerance` is how far another machine's arithmetic may move any of its numbers.
         """
-        self._files[f"tables/{_file_name(name)}.csv"] = csv_text(frame)
-        self._tolerances[name] = tolerance
+        self._ledger.record("file", f"tables/{_file_name(name)}.csv", csv_text(frame))
+        self._ledger.record("tolerance", name, tolerance)
+        self._ledger.record("exact", name, exact)
         return frame
 
     def timings(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
         """Keep a table that depends on the clock, and return it for display."""
-        self._files[f"timings/{_file_name(name)}.csv"] = csv_text(frame)
+        self._ledger.record("file", f"timings/{_file_name(name)}.csv", csv_text(frame))
         return frame
 
-    def figure(self, name: str, figure: Figure) -> None:
-        """Keep a figure as PNG, and show it."""
+    def figure(self, name: str, figure: Figure, alt: str = "") -> None:
+        """Keep a figure and show it. `alt` describes it to a reader who can't see it."""
         import matplotlib.pyplot as plt
 
         buffer = io.BytesIO()
         figure.savefig(buffer, format="png", bbox_inches="tight")
         plt.close(figure)
-        self._files[f"figures/{_file_name(name)}.png"] = buffer.getvalue()
-        _show(
-            {
-                "image/png": base64.b64encode(buffer.getvalue()).decode(),
-                "text/plain": f"Figure: {name}",
-            }
-        )
+        self._ledger.record("file", f"figures/{_file_name(name)}.png", buffer.getvalue())
+        alt = alt or f"Figure: {name}"
+        picture = base64.b64encode(buffer.getvalue()).decode()
+        _show({"image/png": picture, "text/plain": alt}, {"image/png": {"alt": alt}})
 
     def export(self, file_name: str, content: str | bytes) -> None:
         """Keep any other file."""
-        self._files[f"exports/{_file_name(file_name)}"] = content
+        self._ledger.record("file", f"exports/{_file_name(file_name)}", content)
 
     def say(self, markdown: str) -> None:
         """Show a computed sentence. It is Markdown: don't put users' text in it."""
@@ -105,18 +122,28 @@ class Experiment:
         says: str,
         measured: str,
         value: Interval | None,
-        verdict: Verdict,
+        verdict: Verdict | None = None,
+        criterion: Criterion | None = None,
+        threshold: str = "",
+        evidence_for: str = "",
         note: str = "",
         timed: bool = False,
         number_format: str = ".4g",
-    ) -> None:
+    ) -> Claim:
         """Record what a paper `says`, what was `measured`, its `value` and the verdict.
 
+        A `criterion` judges the value. Without one, give the `verdict`, and the `threshold` that
+        decided it in words. A variation of ours is `evidence_for` the id of a headline claim.
         A `timed` value depends on the clock, so verification leaves it out.
         """
-        self._claims[id] = Claim(
-            id, measured, _plain(value), source, says, verdict, note, timed, number_format
-        )
+        if criterion and value:
+            verdict, threshold = criterion.judge(value), criterion.words(number_format)
+        if verdict is None:
+            raise ValueError(f"claim {id} needs a verdict, or a value and a criterion")
+        fields = (source, says, verdict, note, timed, number_format, threshold, evidence_for)
+        claim = Claim(id, measured, _plain(value), *fields)
+        self._ledger.record("claim", id, claim)
+        return claim
 
     def finding(
         self,
@@ -129,49 +156,61 @@ class Experiment:
         number_format: str = ".4g",
     ) -> None:
         """Record a headline result that no paper claims."""
-        self._claims[id] = Claim(
+        found = Claim(
             id, measured, _plain(value), note=note, timed=timed, number_format=number_format
         )
+        self._ledger.record("claim", id, found)
 
-    def finish(self) -> None:
-        """Publish everything in place of the last run's folder, and show the claims."""
-        from filelock import FileLock
+    def finish(self, partial: bool = False) -> None:
+        """Publish everything in place of the last run's folder, and show the claims.
 
-        claims = list(self._claims.values())
+        Results that a later edit outdated are refused. So is a run that skipped a step, unless
+        it is saved as `partial`. An earlier run that differs in kind is kept under `earlier`.
+        """
+        kept = self._ledger.records
+        if outdated := self._ledger.outdated():
+            raise StaleResultsError(
+                "Nothing was saved: these cells failed, or ran before a change that they depend "
+                "on. Run them again in this order, or restart and run all:\n  "
+                + "\n  ".join(outdated)
+            )
+        steps = (name for name in dir(type(self)) if hasattr(getattr(type(self), name), "is_step"))
+        skipped = [name for name in steps if name not in kept("step")]
+        if skipped and not partial:
+            raise StaleResultsError(
+                f"Nothing was saved: no cell has called {', '.join(skipped)}. Run every cell, "
+                "or save what there is with finish(partial=True)"
+            )
+        claims = list(kept("claim").values())
         record = {
             "notebook": self.name,
             "parameters": self.parameters,
-            "data": self._data,
-            "tolerances": self._tolerances,
+            "data": kept("data"),
+            "tolerances": kept("tolerance"),
+            "inexact": [name for name, exact in kept("exact").items() if not exact],
+            "skipped": skipped,
             "versions": {"python": platform.python_version()}
             | {package: version(package) for package in _PACKAGES},
         }
-        files = self._files | {
-            CLAIMS_FILE: claims_text(claims),
-            RUN_FILE: json_text("run", 1, record),
-        }
-        check_replaceable(self.folder)
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.folder.with_name(f".{self.name}.draft")
-        with FileLock(self.folder.with_name(LOCK_FILE)):
-            try:
-                shutil.rmtree(draft, ignore_errors=True)
-                for relative, content in files.items():
-                    write_atomically(draft / relative, content)
-                replace_folder(draft, self.folder)
-            finally:
-                shutil.rmtree(draft, ignore_errors=True)
+        files = {CLAIMS_FILE: claims_text(claims), RUN_FILE: json_text("run", 1, record)}
+        if earlier := publish(self.folder, kept("file") | files):
+            print(f"The run that was in {self.folder} differs, and is kept in {earlier}")
         if claims:
             plain = "\n".join(f"{claim.verdict or 'found'}: {claim.result}" for claim in claims)
             _show({"text/html": claims_html(claims), "text/plain": plain})
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse to publish over a folder that holds something other than a run's results."""
-    if folder.exists() and not (folder / RUN_FILE).exists() and any(folder.iterdir()):
-        raise FileExistsError(
-            f"{folder} holds files that Parlour did not write; choose another output folder"
-        )
+def step(method: Method) -> Method:
+    """Mark a method of an `Experiment` that every whole run of its notebook calls."""
+
+    @functools.wraps(method)
+    def recorded(self: Experiment, *args: Any, **kwargs: Any) -> Any:
+        result = method(self, *args, **kwargs)
+        self._ledger.record("step", method.__name__, True)
+        return result
+
+    vars(recorded)["is_step"] = True
+    return cast(Method, recorded)
 
 
 def _plain(value: Interval | None) -> Interval | None:
@@ -184,7 +223,7 @@ def _file_name(name: str) -> str:
     return name
 
 
-def _show(bundle: dict[str, Any]) -> None:
+def _show(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
     from IPython.display import display
 
-    display(bundle, raw=True)  # type: ignore[no-untyped-call]
+    display(bundle, raw=True, metadata=metadata)  # type: ignore[no-untyped-call]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from numbers import Integral, Real
 from os import PathLike, fspath
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin
+from typing import Any, Union, get_args, get_origin
 
 import yaml
 
@@ -19,7 +19,7 @@ class ParameterError(ValueError):
 
 def is_supported(kind: Any) -> bool:
     """Whether `kind` is a scalar type, or a list or union of supported types."""
-    if get_origin(kind) in (list, UnionType):
+    if get_origin(kind) in (list, Union, UnionType):
         return all(map(is_supported, get_args(kind)))
     return kind in SCALARS.values()
 
@@ -34,11 +34,11 @@ def convert(name: str, value: object, kind: Any) -> Any:
 
 def describe(kind: Any) -> str:
     """The type as a notebook would spell it."""
-    return kind.__name__ if kind in SCALARS.values() else str(kind)
+    return kind.__name__ if kind in SCALARS.values() else str(kind).replace("typing.", "")
 
 
 def _convert(value: object, kind: Any) -> Any:
-    if isinstance(kind, UnionType):
+    if get_origin(kind) in (Union, UnionType):
         if NoneType in get_args(kind) and str(value).lower() in ("", "none", "null"):
             return None
         for part in get_args(kind):

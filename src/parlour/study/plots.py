@@ -1,6 +1,6 @@
 """Tables and figures of estimates with their intervals."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
 from parlour.study.stats import Interval
+from parlour.study.style import PALETTE
 
 
 def interval_table(intervals: Mapping[Any, Interval], *index_names: str) -> pd.DataFrame:
@@ -26,13 +28,67 @@ def error_bars(table: pd.DataFrame, name: str | None = None) -> NDArray[np.float
     return np.array([estimate - low, high - estimate]).clip(min=0)
 
 
-def plot_dots(axes: Axes, table: pd.DataFrame, label: str | None = None) -> None:
+def plot_dots(
+    axes: Axes, table: pd.DataFrame, label: str | None = None, colour: str | None = None
+) -> None:
     """Estimates with their intervals, a row of `table` a line, the first on top."""
-    rows = np.arange(len(table))
-    axes.errorbar(table.iloc[:, 0], rows, xerr=error_bars(table), fmt="o", capsize=3, label=label)
+    rows, bars = np.arange(len(table)), error_bars(table)
+    axes.errorbar(table.iloc[:, 0], rows, xerr=bars, fmt="o", capsize=3, label=label, color=colour)
     names = [" v ".join(key) if isinstance(key, tuple) else str(key) for key in table.index]
-    axes.set_yticks(rows, names)
+    axes.set_yticks(rows, names, parse_math=False)
     axes.set_ylim(len(table) - 0.5, -0.5)
+
+
+def dots_figure(
+    panels: Mapping[str, pd.DataFrame],
+    title: str,
+    label: str,
+    line: float | None = None,
+    marked: Callable[[pd.DataFrame], "pd.Series[bool]"] | None = None,
+) -> Figure:
+    """A panel of `plot_dots` for each table, side by side with the same rows.
+
+    With a `line`, the panels show it and share their scale. Rows that aren't `marked` are grey.
+    """
+    names = pd.Index(list(dict.fromkeys(key for table in panels.values() for key in table.index)))
+    size = (min(9.5, 4 + 3 * len(panels)), 1.5 + 0.28 * len(names))
+    figure, grid = plt.subplots(
+        1, len(panels), figsize=size, sharex=line is not None, sharey=True, squeeze=False
+    )
+    for axes, (heading, table) in zip(grid[0], panels.items(), strict=True):
+        blue = table[marked(table)] if marked else table
+        plot_dots(axes, table.reindex(names), colour=PALETTE[6])
+        plot_dots(axes, blue.reindex(names), colour=PALETTE[0])
+        if line is not None:
+            axes.axvline(line, color="black", linewidth=0.8)
+        axes.set_title(heading, parse_math=False)
+    figure.suptitle(title, x=0.01, ha="left")
+    figure.supxlabel(label, size=10)
+    return figure
+
+
+def calibration_figure(panels: Mapping[str, Mapping[str, pd.DataFrame]], title: str) -> Figure:
+    """Panels of named curves. A curve's index is the chance given; its rows say how often
+    such events happened, with an interval."""
+    n_columns = min(len(panels), 3 if len(panels) <= 6 else 4)
+    n_rows, side = -(-len(panels) // n_columns), 4.6 if len(panels) == 1 else 2.7
+    figure = plt.figure(figsize=(side * n_columns, side * n_rows + 0.8))
+    names = list(dict.fromkeys(name for curves in panels.values() for name in curves))
+    handles: dict[str, Any] = {}
+    for place, (heading, curves) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(n_rows, n_columns, place, title=heading)
+        axes.plot([0, 1], [0, 1], color=PALETTE[6], linewidth=0.8, linestyle=":")
+        for name, curve in curves.items():
+            index = names.index(name)
+            look: Any = {"color": f"C{index}", "marker": "os^D"[index % 4], "markersize": 3.5}
+            handles[name] = axes.errorbar(curve.index, curve.iloc[:, 0], error_bars(curve), **look)
+        axes.set(xticks=[0, 0.5, 1], yticks=[0, 0.5, 1], xlabel="Chance given")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.suptitle(title, x=0.01, ha="left")
+    figure.supylabel("Share that came true (95% interval)", size=10)
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=len(handles))
+    return figure
 
 
 def plot_curve(axes: Axes, table: pd.DataFrame, label: str | None = None) -> None:

@@ -13,8 +13,8 @@ import pytest
 
 from parlour.runner.notebooks import find_notebooks
 from parlour.runner.verify import compare
-from parlour.study.claims import load_claims
 from parlour.study.paths import REFERENCE
+from parlour.study.record.claims import load_claims
 
 NOTEBOOKS = find_notebooks()
 each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda notebook: notebook.name)

@@ -59,7 +59,10 @@ MOVED = {
     "congkak.simulation": "congkak.random_play",
     "congkak.solving": "congkak.analysis.exact_value",
     "congkak.thinking": "congkak.analysis.budget_search",
+    "study.claims": "study.record.claims",
+    "study.experiment": "study.record.experiment study.record.results_folder",
     "study.overview": "experiments.overview",
+    "study.parameters": "study.record.parameters",
 }
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from parlour.study import Experiment, Interval, Verdict
-from parlour.study.claims import claims_html, load_claims
+from parlour.study.record.claims import claims_html, load_claims
 
 
 def start(out):

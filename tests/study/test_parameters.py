@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from parlour.study.parameters import ParameterError, convert
+from parlour.study.record.parameters import ParameterError, convert
 
 
 @pytest.mark.parametrize(

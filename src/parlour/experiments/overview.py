@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from parlour.study.claims import CLAIMS_FILE, Claim, Verdict, claims_html, load_claims
 from parlour.study.paths import REFERENCE, StrPath
+from parlour.study.record.claims import CLAIMS_FILE, Claim, Verdict, claims_html, load_claims
 
 
 @dataclass(frozen=True)

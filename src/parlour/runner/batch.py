@@ -31,7 +31,7 @@ from parlour.study.files import (
     write_atomically,
 )
 from parlour.study.parallel import BATCH_VARIABLE
-from parlour.study.results_folder import LOCK_FILE, RUN_FILE, check_replaceable
+from parlour.study.record.results_folder import LOCK_FILE, RUN_FILE, check_replaceable
 
 EXECUTED_FILE = "executed.ipynb"
 _FAILED = "failed"

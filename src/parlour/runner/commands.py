@@ -16,8 +16,8 @@ from parlour.runner.notebooks import (
     settle_parameters,
 )
 from parlour.study.files import csv_text, write_atomically
-from parlour.study.parameters import describe
 from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
+from parlour.study.record.parameters import describe
 
 RESULTS = Path("results")
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from parlour._moved import MOVED
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
-from parlour.study.claims import CLAIMS_FILE
 from parlour.study.paths import DATA, PACKAGE, REFERENCE
+from parlour.study.record.claims import CLAIMS_FILE
 
 _SUBPACKAGES = ("study", "ccnn", "bridge", "congkak", "experiments")
 

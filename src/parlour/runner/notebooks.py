@@ -12,8 +12,8 @@ from typing import Any
 import yaml
 
 from parlour.study.errors import DataError
-from parlour.study.parameters import SCALARS, ParameterError, convert
 from parlour.study.paths import NOTEBOOKS
+from parlour.study.record.parameters import SCALARS, ParameterError, convert
 
 PROFILES_FILE = "profiles.yml"
 OUT_DIR = "out_dir"

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from parlour.runner.notebooks import find_notebooks
-from parlour.study.claims import CLAIMS_FILE, Claim, load_claims
 from parlour.study.files import json_text, load_json, replace_folder, write_atomically
 from parlour.study.paths import REFERENCE, ROOT
-from parlour.study.results_folder import RUN_FILE
+from parlour.study.record.claims import CLAIMS_FILE, Claim, load_claims
+from parlour.study.record.results_folder import RUN_FILE
 
 # A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->.
 _BLOCK = re.compile(r"(?s)(<!-- claims: (.*?) -->\n).*?(<!-- end -->)")

@@ -12,8 +12,8 @@ import pandas as pd
 
 from parlour.runner.batch import Job
 from parlour.runner.notebooks import Notebook, check_names, settle_parameters
-from parlour.study.claims import load_claims
-from parlour.study.parameters import ParameterError, convert
+from parlour.study.record.claims import load_claims
+from parlour.study.record.parameters import ParameterError, convert
 
 
 def plan_sweep(

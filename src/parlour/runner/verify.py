@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from parlour.study.claims import Claim, load_claims
 from parlour.study.files import load_json
-from parlour.study.results_folder import RUN_FILE
+from parlour.study.record.claims import Claim, load_claims
+from parlour.study.record.results_folder import RUN_FILE
 
 _SHOWN = 5  # differences listed for one table
 _ROUNDING = 1e-6  # relative; tables are written to eight digits

@@ -1,9 +1,9 @@
 """What every experiment needs, whatever the game: intervals, claims, records and workers."""
 
-from parlour.study.claims import Criterion, Verdict
 from parlour.study.errors import DataError
-from parlour.study.experiment import Experiment
 from parlour.study.parallel import parallel_map
+from parlour.study.record.claims import Criterion, Verdict
+from parlour.study.record.experiment import Experiment, step
 from parlour.study.stats import Interval, mean_interval, proportion_interval
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "mean_interval",
     "parallel_map",
     "proportion_interval",
+    "step",
 ]

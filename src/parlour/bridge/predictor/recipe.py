@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
 from parlour.study.errors import require_int
-from parlour.study.parameters import ParameterError, convert
+from parlour.study.record.parameters import ParameterError, convert
 
 
 @dataclass(frozen=True)

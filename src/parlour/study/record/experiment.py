@@ -12,11 +12,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from parlour.study.claims import CLAIMS_FILE, Claim, Criterion, Verdict, claims_html, claims_text
 from parlour.study.files import csv_text, json_text
-from parlour.study.ledger import Ledger
-from parlour.study.parameters import convert, is_supported
-from parlour.study.results_folder import RUN_FILE, publish
+from parlour.study.record.claims import (
+    CLAIMS_FILE,
+    Claim,
+    Criterion,
+    Verdict,
+    claims_html,
+    claims_text,
+)
+from parlour.study.record.ledger import Ledger
+from parlour.study.record.parameters import convert, is_supported
+from parlour.study.record.results_folder import RUN_FILE, publish
 from parlour.study.stats import Interval
 from parlour.study.style import use_style
 

@@ -1,0 +1,1 @@
+"""What a notebook keeps of its run: parameters, tables, figures and claims."""

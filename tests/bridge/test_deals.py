@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from parlour.bridge import Deals, random_deals
+from parlour.bridge import Deals, Seat, random_deals
 from parlour.bridge.deal import DealError
-from parlour.bridge.deals import as_deals
+from parlour.bridge.deals import as_deals, holding_masks
 
 SAMPLE = random_deals(30_000, seed=1).owners
 
@@ -59,3 +59,12 @@ def test_a_hand_of_fourteen_is_refused():
 def test_text_is_not_taken_for_deals():
     with pytest.raises(TypeError, match="from_pbn"):
         as_deals("N:AKQ")
+
+
+def test_masks_have_a_bit_for_each_card_held():
+    deals = random_deals(3)
+    for deal, masks in zip(deals, holding_masks(deals.owners), strict=True):
+        assert np.array_equal(masks, holding_masks(deal.owners))
+        for seat in Seat:
+            whole = sum(int(mask) << 13 * suit for suit, mask in enumerate(masks[seat]))
+            assert whole == sum(1 << card.index for card in deal.hand(seat))

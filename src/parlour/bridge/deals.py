@@ -14,6 +14,9 @@ from parlour.study.paths import StrPath
 
 Int8Array = NDArray[np.int8]
 
+_SEATS = np.arange(4, dtype=np.int8).reshape(4, 1, 1)
+_RANK_BITS = 1 << np.arange(13, dtype=np.uint16)
+
 
 class Deals:
     """A read-only set of valid deals, with their double dummy results if known.
@@ -106,6 +109,13 @@ def as_deals(deals: DealsLike) -> Deals:
                 "Deal.from_pbn and Board.deal), Deals, or an (n, 52) array of owners"
             )
     return Deals(np.array([item.owners for item in items], dtype=np.int8).reshape(-1, 52))
+
+
+def holding_masks(owners: Int8Array) -> NDArray[np.uint16]:
+    """Owners (..., 52) as bit masks (..., 4, 4), seat by suit, with the two in bit 0."""
+    suits = owners.reshape(*owners.shape[:-1], 1, 4, 13)
+    masks: NDArray[np.uint16] = (suits == _SEATS) @ _RANK_BITS
+    return masks
 
 
 def random_deals(n: int, seed: int = 0) -> Deals:

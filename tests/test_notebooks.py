@@ -1,19 +1,22 @@
 import ast
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import nbformat
+import papermill
 import pytest
 
 from parlour.runner.notebooks import find_notebooks
 from parlour.runner.verify import compare
-from parlour.study.paths import REFERENCE
+from parlour.study.paths import REFERENCE, ROOT
 from parlour.study.record.claims import load_claims
 
 NOTEBOOKS = find_notebooks()
@@ -38,7 +41,28 @@ def test_a_notebook_is_committed_clean_with_documented_parameters(notebook):
     statements = ast.parse(notebook.code).body
     annotated = [line.target.id for line in statements if isinstance(line, ast.AnnAssign)]
     assert annotated == list(notebook.parameters)
-    assert "parlour.runner" not in notebook.code
+
+
+@each_notebook
+def test_plain_papermill_sees_every_parameter(notebook):
+    assert list(papermill.inspect_notebook(str(notebook.path))) == list(notebook.parameters)
+
+
+@each_notebook
+def test_a_notebook_imports_only_its_experiment_and_documented_names(notebook):
+    docs = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    own = f"parlour.experiments.{notebook.name[3:]}"
+    for node in ast.walk(ast.parse(notebook.code)):
+        if isinstance(node, ast.Import):
+            assert not any(alias.name.startswith("parlour") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module.startswith("parlour"):
+            names = {alias.name for alias in node.names}
+            if node.module == own:
+                assert names <= set(import_module(own).__all__)
+            else:
+                assert not node.module.startswith(("parlour.experiments", "parlour.runner"))
+                assert re.search(rf"{re.escape(node.module)}(?![\w.])", docs), node.module
+                assert names <= set(re.findall(r"\w+", docs))
 
 
 @each_notebook

@@ -1,11 +1,12 @@
 import json
 
 import matplotlib.pyplot as plt
+import mistune
 import pandas as pd
 import pytest
 
 from parlour.study import Experiment, Interval, Verdict
-from parlour.study.record.claims import claims_html, load_claims
+from parlour.study.record.claims import claims_markdown, load_claims
 
 
 def start(out):
@@ -33,10 +34,11 @@ def test_a_run_records_everything_and_only_at_the_end(tmp_path):
     assert plt.imread(folder / "figures/f.png").ndim == 3
     [claim] = load_claims(folder)
     assert (claim.value, claim.verdict) == (value, Verdict.PARTLY)
-    assert "&lt;b&gt;" in claims_html([claim])
+    assert "&lt;b&gt;" in mistune.html(claims_markdown([claim]))
 
     start(tmp_path)[0].finish()
     assert not (folder / "tables").exists()
+    assert len(list(tmp_path.glob("earlier/toy-*/tables/t.csv"))) == 1
 
 
 def test_a_folder_of_the_users_is_not_replaced(tmp_path):

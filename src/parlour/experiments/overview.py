@@ -1,12 +1,25 @@
-"""Every notebook's claims in one place."""
+"""Every notebook's claims and chief figures in one place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
+from parlour.study.files import csv_text, load_json
 from parlour.study.paths import REFERENCE, StrPath
-from parlour.study.record.claims import CLAIMS_FILE, Claim, Verdict, claims_html, load_claims
+from parlour.study.record.claims import (
+    CLAIMS_FILE,
+    Claim,
+    Verdict,
+    claims_markdown,
+    claims_rows,
+    load_claims,
+    plain,
+)
+from parlour.study.record.experiment import Experiment, show_picture, step
+from parlour.study.record.results_folder import RUN_FILE
+
+__all__ = ["Overview", "Summary"]
 
 
 @dataclass(frozen=True)
@@ -15,44 +28,82 @@ class Overview:
 
     claims: dict[str, list[Claim]]
     from_reference: tuple[str, ...]
+    folder: Path = REFERENCE
 
     @classmethod
     def gather(cls, results_dir: StrPath | None = None) -> "Overview":
         """The claims in a results folder, with the reference's for any notebook that it lacks."""
-        if results_dir is not None and not Path(results_dir).is_dir():
+        folder = Path(results_dir or REFERENCE).expanduser()
+        if not folder.is_dir():
             raise ValueError(f"results_dir: there is no folder {results_dir}")
-        fresh = {} if results_dir is None else _claims_under(Path(results_dir))
+        fresh = {} if folder.samefile(REFERENCE) else _claims_under(folder)
         claims = dict(sorted((_claims_under(REFERENCE) | fresh).items()))
-        return cls(claims, tuple(name for name in claims if name not in fresh))
+        return cls(claims, tuple(name for name in claims if name not in fresh), folder)
 
-    def only(self, *prefixes: str) -> "Overview":
-        """The part that comes from notebooks whose names start in one of these ways."""
-        chosen = {name: found for name, found in self.claims.items() if name.startswith(prefixes)}
-        return Overview(chosen, self.from_reference)
+    def only(self, *prefixes: str, kind: str = "") -> "Overview":
+        """The part whose NOTEBOOK or NUMBER/ID starts in one of these ways, and is of a `kind`."""
+        chosen = {
+            name: [
+                claim
+                for claim in found
+                if (name.startswith(prefixes) or f"{name[:2]}/{claim.id}" in prefixes)
+                and kind in ("", claim.kind)
+            ]
+            for name, found in self.claims.items()
+        }
+        return replace(self, claims={name: found for name, found in chosen.items() if found})
+
+    def picture(self, notebook: str, figure: str) -> None:
+        """Show one of a notebook's figures."""
+        folder = (REFERENCE if notebook in self.from_reference else self.folder) / notebook
+        if alt := load_json(folder / RUN_FILE, "run", 1).get("figures", {}).get(figure):
+            show_picture((folder / "figures" / f"{figure}.png").read_bytes(), alt)
 
     def table(self) -> pd.DataFrame:
         """A row for each claim and finding."""
-        rows = [
-            (name, c.id, c.source, c.says, c.measured, *c.numbers, c.verdict)
-            for name, found in self.claims.items()
-            for c in found
-        ]
-        names = ["notebook", "id", "source", "says", "measured", "estimate", "low", "high"]
-        return pd.DataFrame(rows, columns=[*names, "verdict"])
+        rows = {name: claims_rows(found) for name, found in self.claims.items()}
+        return pd.DataFrame({"notebook": name} | row for name in rows for row in rows[name])
 
     def tally(self) -> str:
         """How many of the papers' claims got each verdict, as a phrase."""
-        verdicts = [claim.verdict for found in self.claims.values() for claim in found]
+        verdicts = [
+            c.verdict for found in self.claims.values() for c in found if not c.evidence_for
+        ]
         counts = (f"{verdicts.count(v)} {v}" for v in Verdict if v in verdicts)
         return ", ".join(counts).replace("partly", "partly reproduced")
 
-    def _repr_html_(self) -> str:
-        claims, links = [], []
-        for name, found in self.claims.items():
-            text = name.partition("_")[0] + " (reference)" * (name in self.from_reference)
-            claims += found
-            links += [(f"Notebook {text}", f"{name}.ipynb")] * len(found)
-        return claims_html(claims, links)
+    def _repr_markdown_(self) -> str:
+        linked = (
+            replace(claim, link=claim.link or f"{name}.ipynb".replace(" ", "%20"))
+            for name, found in self.claims.items()
+            for claim in found
+        )
+        return claims_markdown(linked, notes=False)
+
+    def __repr__(self) -> str:
+        return "\n".join(claim.result for found in self.claims.values() for claim in found)
+
+
+class Summary(Experiment):
+    """The overview's own record."""
+
+    @step
+    def sources(self, overview: Overview) -> None:
+        """Say whose results these are, and keep them all as one table."""
+        self.export("claims.csv", csv_text(overview.table()))
+        if len(overview.from_reference) == len(overview.claims):
+            source = "These are the **reference results** that ship with Parlour."
+        elif overview.from_reference:
+            names = ", ".join(name[:2] for name in overview.from_reference)
+            source = f"These are your results, and the **reference results** for {names}."
+        else:
+            source = "These are the results of your own run."
+        self.say(f"{source} Of the papers' claims: **{overview.tally()}**.")
+        for failure in sorted(overview.folder.glob("failed/*.txt")):
+            self.say(
+                f"**{plain(failure.stem)} failed in the last run**, so its results here are "
+                f"older ones: {plain(failure.read_text('utf-8'))}"
+            )
 
 
 def _claims_under(folder: Path) -> dict[str, list[Claim]]:

@@ -3,12 +3,13 @@
 import re
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from parlour.runner.notebooks import find_notebooks
 from parlour.study.files import json_text, load_json, replace_folder, write_atomically
 from parlour.study.paths import REFERENCE, ROOT
-from parlour.study.record.claims import CLAIMS_FILE, Claim, load_claims
+from parlour.study.record.claims import CLAIMS_FILE, Claim, claims_markdown, load_claims
 from parlour.study.record.results_folder import RUN_FILE
 
 # A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->.
@@ -51,20 +52,4 @@ def _tables(wanted: Iterable[str]) -> str:
         if not found:
             raise ValueError(f"the docs quote {selector}, which the reference lacks")
         claims += found
-    judged = [
-        (f"{claim.says} ({claim.source})", claim.result, f"**{claim.verdict}**")
-        for claim in claims
-        if claim.verdict
-    ]
-    findings = [(claim.measured, claim.figure) for claim in claims if not claim.verdict]
-    tables = (
-        _markdown(("The paper says", "We measured", "Verdict"), judged),
-        _markdown(("Past the papers", "Result"), findings),
-    )
-    return "\n".join(filter(None, tables))
-
-
-def _markdown(headings: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    lines = [" | ".join(cell.replace("|", r"\|") for cell in row) for row in rows]
-    head = [" | ".join(headings), " | ".join("---" for _ in headings)]
-    return "".join(f"| {line} |\n" for line in head + lines) if lines else ""
+    return claims_markdown((replace(claim, link="") for claim in claims), notes=False)

@@ -41,6 +41,7 @@ def mean_interval(
     """
     from scipy.special import stdtrit
 
+    _check_level(level)
     sample = np.asarray(values, dtype=np.float64).ravel()
     if not np.isfinite(sample).all():
         raise ValueError("values must be finite, but some are NaN or infinite")
@@ -96,7 +97,13 @@ def proportion_interval(successes: int, trials: int, level: float = 0.95) -> Int
     """The share of independent trials that succeeded, with Wilson's interval."""
     from scipy.stats import binomtest
 
+    _check_level(level)
     if not 0 <= successes <= trials or trials < 1:
         raise ValueError(f"{successes} successes in {trials} trials is no proportion")
     limits = binomtest(int(successes), int(trials)).proportion_ci(level, method="wilson")
     return Interval(float(successes / trials), float(limits.low), float(limits.high))
+
+
+def _check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, as 0.95 does, not {level!r}")

@@ -1,8 +1,9 @@
 """A paper's claim, what we measured, and the verdict."""
 
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from html import escape
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +15,11 @@ from parlour.study.files import json_text, load_json
 from parlour.study.stats import Interval
 
 CLAIMS_FILE = "claims.json"
+_HEADINGS = {
+    "headline": ("The paper says", "We measured", "Verdict"),
+    "variation": ("Our variations", "Verdict"),
+    "finding": ("Past the papers", "Result"),
+}
 
 
 class Verdict(StrEnum):
@@ -105,6 +111,12 @@ class Claim:
     number_format: str = ".4g"
     threshold: str = ""  # what the claim needs of the value, in words
     evidence_for: str = ""  # the headline claim of which this is a variation
+    link: str = ""  # the notebook's cell that holds the evidence
+
+    @property
+    def kind(self) -> str:
+        """A paper's "headline" claim, our "variation" on one, or a "finding" of our own."""
+        return "variation" if self.evidence_for else "headline" if self.verdict else "finding"
 
     @property
     def figure(self) -> str:
@@ -147,54 +159,44 @@ def load_claims(folder: Path) -> list[Claim]:
         raise DataError(f"{path}: a claim is damaged ({error})") from None
 
 
-_COLOURS = {
-    Verdict.REPRODUCED: "#00694D",
-    Verdict.PARTLY: "#8A5F00",
-    Verdict.NOT_REPRODUCED: "#B34700",
-    Verdict.INCONCLUSIVE: "#3F5F8F",
-    Verdict.NOT_TESTABLE: "#666666",
-}
-_CELL = "text-align:left;vertical-align:top;padding:.45em .7em"
+MARKS = dict(zip(Verdict, "✓±✗?–", strict=True))
 
 
-def claims_html(claims: list[Claim], links: list[tuple[str, str]] | None = None) -> str:
-    """A table of claims, then one of findings. `links` has a (text, address) for each."""
-    judged, found = [], []
-    for position, claim in enumerate(claims):
-        figure = (
-            f': <b style="white-space:nowrap">{escape(claim.figure)}</b>' if claim.value else ""
-        )
-        cells = [escape(claim.measured) + figure + _aside(claim.note)]
-        if links:
-            text, address = links[position]
-            cells.append(f'<a href="{escape(address)}">{escape(text)}</a>')
-        if claim.verdict is None:
-            found.append(cells)
-        else:
-            badge = (
-                f'<span style="background:{_COLOURS[claim.verdict]};color:white;white-space:nowrap;'
-                f'border-radius:1em;padding:.15em .7em">{claim.verdict}</span>'
-            )
-            judged.append([escape(claim.says) + _aside(claim.source), cells[0], badge, *cells[1:]])
-    evidence = ["Evidence"] if links else []
-    return _table(["The paper says", "We measured", "Verdict", *evidence], judged) + _table(
-        ["Past the papers", *evidence], found
-    )
+def claims_rows(claims: Iterable[Claim]) -> list[dict[str, object]]:
+    """The claims as rows for a DataFrame."""
+    return [
+        {"id": claim.id, "source": claim.source, "says": claim.says, "measured": claim.measured}
+        | dict(zip(Interval._fields, claim.numbers, strict=True))
+        | {"verdict": claim.verdict, "threshold": claim.threshold}
+        | {"evidence for": claim.evidence_for}
+        for claim in claims
+    ]
 
 
-def _aside(text: str) -> str:
-    return f'<br><small style="opacity:.75">{escape(text)}</small>' if text else ""
+def claims_markdown(claims: Iterable[Claim], notes: bool = True) -> str:
+    """Tables of the headline claims, of our variations on them and of our own findings."""
+    rows: dict[str, list[list[str]]] = {kind: [] for kind in _HEADINGS}
+    for claim in claims:
+        figure = f"**{claim.figure}**" if claim.value else ""
+        result = f"**{MARKS[claim.verdict]} {claim.verdict}**" if claim.verdict else figure
+        if claim.link:
+            result = f"[{result or 'See the notebook'}]({claim.link})"
+        measured = plain(claim.measured) + (f": {figure}" if figure and claim.verdict else "")
+        needs = claim.threshold and f"The claim needs: {claim.threshold}."
+        asides = (f"<br><sub>{plain(text)}</sub>" for text in (needs, notes and claim.note) if text)
+        cells = [measured + "".join(asides), result]
+        if claim.kind == "headline":
+            cells.insert(0, f"{plain(claim.says)}<br><sub>{plain(claim.source)}</sub>")
+        rows[claim.kind].append(cells)
+    return "\n".join(markdown_table(_HEADINGS[kind], rows[kind]) for kind in rows if rows[kind])
 
 
-def _table(headings: list[str], rows: list[list[str]]) -> str:
-    if not rows:
-        return ""
-    head = "".join(f'<th style="{_CELL}">{heading}</th>' for heading in headings)
-    body = "".join(
-        "<tr>" + "".join(f'<td style="{_CELL}">{cell}</td>' for cell in row) + "</tr>"
-        for row in rows
-    )
-    return (
-        '<table style="table-layout:auto;width:100%;font-size:1em">'
-        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    )
+def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table of cells that are Markdown already."""
+    lines = [headings, [":--"] * len(headings), *rows]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def plain(text: str) -> str:
+    """`text` as one line of Markdown that shows it as it is."""
+    return re.sub(r"[&<>|*_`$~\\]|\](?=\()", lambda c: f"&#{ord(c[0])};", " ".join(text.split()))

@@ -5,20 +5,23 @@ from __future__ import annotations
 import base64
 import functools
 import io
+import json
 import platform
 import re
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from parlour.study.files import csv_text, json_text
+from parlour.study.paths import NOTEBOOKS
 from parlour.study.record.claims import (
     CLAIMS_FILE,
     Claim,
     Criterion,
     Verdict,
-    claims_html,
+    claims_markdown,
     claims_text,
 )
 from parlour.study.record.ledger import Ledger
@@ -110,8 +113,8 @@ class Experiment:
         plt.close(figure)
         self._ledger.record("file", f"figures/{_file_name(name)}.png", buffer.getvalue())
         alt = alt or f"Figure: {name}"
-        picture = base64.b64encode(buffer.getvalue()).decode()
-        _show({"image/png": picture, "text/plain": alt}, {"image/png": {"alt": alt}})
+        self._ledger.record("figure", name, alt)
+        show_picture(buffer.getvalue(), alt)
 
     def export(self, file_name: str, content: str | bytes) -> None:
         """Keep any other file."""
@@ -148,9 +151,7 @@ class Experiment:
         if verdict is None:
             raise ValueError(f"claim {id} needs a verdict, or a value and a criterion")
         fields = (source, says, verdict, note, timed, number_format, threshold, evidence_for)
-        claim = Claim(id, measured, _plain(value), *fields)
-        self._ledger.record("claim", id, claim)
-        return claim
+        return self._keep(Claim(id, measured, value, *fields))
 
     def finding(
         self,
@@ -163,10 +164,21 @@ class Experiment:
         number_format: str = ".4g",
     ) -> None:
         """Record a headline result that no paper claims."""
-        found = Claim(
-            id, measured, _plain(value), note=note, timed=timed, number_format=number_format
-        )
-        self._ledger.record("claim", id, found)
+        self._keep(Claim(id, measured, value, note=note, timed=timed, number_format=number_format))
+
+    def _keep(self, claim: Claim) -> Claim:
+        shipped = NOTEBOOKS / f"{self.name}.ipynb"
+        cells = json.loads(shipped.read_bytes())["cells"] if shipped.exists() else []
+        ids = [c["id"] for c in cells if "".join(c["source"]) == self._ledger.source]
+        link = f"{shipped.name}#cell-id={ids[0]}" if ids else ""
+        value = None if claim.value is None else Interval(*map(float, claim.value))
+        claim = replace(claim, value=value, link=link)
+        self._ledger.record("claim", claim.id, claim)
+        return claim
+
+    def _show_claims(self, claims: Iterable[Claim], notes: bool = True) -> None:
+        if table := claims_markdown((replace(claim, link="") for claim in claims), notes):
+            self.say(table)
 
     def finish(self, partial: bool = False) -> None:
         """Publish everything in place of the last run's folder, and show the claims.
@@ -181,7 +193,7 @@ class Experiment:
                 "on. Run them again in this order, or restart and run all:\n  "
                 + "\n  ".join(outdated)
             )
-        steps = (name for name in dir(type(self)) if hasattr(getattr(type(self), name), "is_step"))
+        steps = [name for name in dir(type(self)) if hasattr(getattr(type(self), name), "is_step")]
         skipped = [name for name in steps if name not in kept("step")]
         if skipped and not partial:
             raise StaleResultsError(
@@ -195,6 +207,7 @@ class Experiment:
             "data": kept("data"),
             "tolerances": kept("tolerance"),
             "inexact": [name for name, exact in kept("exact").items() if not exact],
+            "figures": kept("figure"),
             "skipped": skipped,
             "versions": {"python": platform.python_version()}
             | {package: version(package) for package in _PACKAGES},
@@ -202,17 +215,21 @@ class Experiment:
         files = {CLAIMS_FILE: claims_text(claims), RUN_FILE: json_text("run", 1, record)}
         if earlier := publish(self.folder, kept("file") | files):
             print(f"The run that was in {self.folder} differs, and is kept in {earlier}")
-        if claims:
-            plain = "\n".join(f"{claim.verdict or 'found'}: {claim.result}" for claim in claims)
-            _show({"text/html": claims_html(claims), "text/plain": plain})
+        self._show_claims((claim for claim in claims if not claim.evidence_for), notes=not steps)
 
 
 def step(method: Method) -> Method:
-    """Mark a method of an `Experiment` that every whole run of its notebook calls."""
+    """Mark a method of an `Experiment` that every whole run of its notebook calls.
+
+    The claims that it records are shown under its cell.
+    """
 
     @functools.wraps(method)
     def recorded(self: Experiment, *args: Any, **kwargs: Any) -> Any:
+        known = self._ledger.records("claim")
         result = method(self, *args, **kwargs)
+        claims = self._ledger.records("claim").values()
+        self._show_claims(claim for claim in claims if known.get(claim.id) is not claim)
         self._ledger.record("step", method.__name__, True)
         return result
 
@@ -220,8 +237,10 @@ def step(method: Method) -> Method:
     return cast(Method, recorded)
 
 
-def _plain(value: Interval | None) -> Interval | None:
-    return None if value is None else Interval(*map(float, value))
+def show_picture(png: bytes, alt: str) -> None:
+    """Show a PNG with its text alternative."""
+    picture = base64.b64encode(png).decode()
+    _show({"image/png": picture, "text/plain": alt}, {"image/png": {"alt": alt}})
 
 
 def _file_name(name: str) -> str:

@@ -52,6 +52,11 @@ class Ledger:
         ledger._running.records.clear()
         return ledger
 
+    @property
+    def source(self) -> str:
+        """The code of the cell now running."""
+        return self._running.source
+
     def set_parameter(self, name: str, value: object) -> None:
         """Treat a parameter as a cell of its own, so that a change outdates only its readers."""
         self._cells[name], self._makers[name] = _Cell(f"{name} = {value!r}"), name
@@ -89,7 +94,7 @@ class Ledger:
         return found
 
     def _before(self, info: Any) -> None:
-        self._key, self._running = info.cell_id or info.raw_cell, _Cell()
+        self._key, self._running = info.cell_id or info.raw_cell, _Cell(info.raw_cell)
         self._explored |= self._key in self._cells
 
     def _after(self, result: Any) -> None:

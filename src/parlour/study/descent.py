@@ -40,46 +40,46 @@ class Schedule:
 
 
 def descend(
-    loss: Loss, start: Weights, batches: Batches, schedule: Schedule, data_checksum: str, title: str
+    loss: Loss,
+    start: Weights,
+    batches: Batches,
+    schedule: Schedule,
+    data_checksum: str,
+    title: str,
+    judge: Callable[[Weights], float] | None = None,
 ) -> dict[str, Floats]:
     """Minimise `loss` from the weights `start`; `batches(rng)` gives an epoch's inputs and targets.
 
-    Every epoch is saved in the cache folder, under a name made from all of the arguments.
+    Returns the last epoch's weights, or those that a `judge` marks lowest. Every epoch is saved in
+    the cache folder, under a name made from the arguments.
     """
     optimiser, step = _stepper(loss, schedule.muon, schedule.weight_decay)
     state = (dict(start), optimiser.init(dict(start)))
-    identity = (loss.__name__, schedule, data_checksum, array_checksum(*start.values()))
-    path = (
-        cache_folder()
-        / "training"
-        / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}.npz"
-    )
-    done = 0
+    best: Any = (np.inf, dict(start)) if judge else None
+    identity = (loss.__name__, schedule, data_checksum, array_checksum(*start.values()), not judge)
+    name = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+    path, done = cache_folder() / "training" / f"{name}.npz", 0
     with suppress(FileNotFoundError, DataError):
         saved, meta = load_arrays(path, "checkpoint", 1)
-        state = jax.tree.unflatten(jax.tree.structure(state), list(saved.values()))
+        state, best = jax.tree.unflatten(jax.tree.structure((state, best)), list(saved.values()))
         done = meta["epochs"]
-    epochs = trange(
-        done,
-        schedule.epochs,
-        desc=title,
-        initial=done,
-        total=schedule.epochs,
-        unit="epoch",
-        disable=not is_interactive(),
-    )
+    look: Any = {"desc": title, "unit": "epoch", "disable": not is_interactive()}
+    epochs = trange(done, schedule.epochs, initial=done, total=schedule.epochs, **look)
     for epoch in epochs:
         losses = []
         rng = np.random.default_rng([schedule.seed, epoch])
         for count, batch in enumerate(batches(rng), epoch * schedule.steps_per_epoch):
             state, value = step(state, schedule.rate_at(count), *batch)
-            losses.append(float(value))
-        if not np.isfinite(losses).all():
+            losses.append(value)
+            jax.block_until_ready(losses[-2:-1])  # one step ahead: a GPU is busy, and Ctrl-C quick
+        if not np.isfinite(mean := np.mean(jax.device_get(losses))):
             raise ValueError(f"training diverged in epoch {epoch + 1}: lower the learning rate")
-        epochs.set_postfix(loss=np.mean(losses))
-        leaves = {f"{place:04}": leaf for place, leaf in enumerate(jax.tree.leaves(state))}
+        epochs.set_postfix(loss=mean)
+        if judge and (mark := judge(state[0])) < best[0]:
+            best = (mark, state[0])
+        leaves = {f"{place:04}": leaf for place, leaf in enumerate(jax.tree.leaves((state, best)))}
         save_arrays(path, "checkpoint", 1, leaves, {"epochs": epoch + 1})
-    return {name: np.asarray(array) for name, array in state[0].items()}
+    return {name: np.asarray(array) for name, array in (best[1] if judge else state[0]).items()}
 
 
 @cache

@@ -9,11 +9,12 @@ from typing import Any
 
 # Old path: new path, or several with spaces between where the module was split.
 MOVED = {
-    "bridge.review": "experiments.your_boards",
     "bridge.counting.deal_plots": "experiments.deal_encoding.deal_figures",
     "bridge.counting.models": "bridge.counting.contenders",
     "bridge.counting.odds": "experiments.deal_encoding.odds",
-    "bridge.counting.plots": "experiments.wpcs_vs_bpcs.count_figures",
+    "bridge.counting.plots": (
+        "experiments.wpcs_vs_bpcs.count_figures experiments.ccnn_training.growth_figures"
+    ),
     "bridge.counting.scoring": "bridge.counting.trick_errors",
     "bridge.counting.thresholds": "experiments.wpcs_vs_bpcs.thresholds",
     "bridge.lead.drawing": "bridge.lead.inference_picture",
@@ -35,6 +36,7 @@ MOVED = {
     "bridge.predictor.plots": "experiments.trick_prediction.accuracy_figures",
     "bridge.predictor.split": "bridge.predictor.deal_split",
     "bridge.predictor.studies": "experiments.trick_prediction.studies",
+    "bridge.review": "experiments.your_boards",
     "bridge.review.counts": "experiments.your_boards.count_ranking",
     "bridge.review.drawing": "experiments.your_boards.review_pictures",
     "bridge.review.sample": "experiments.your_boards.sample_session",

@@ -5,15 +5,23 @@ import sys
 import time
 from collections.abc import Callable
 
+import psutil
+
 
 def cpu_seconds(function: Callable[[], object], repeats: int = 3) -> float:
     """The least processor time that `function` took in `repeats` calls."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
+        start = _processor_time()
         function()
-        times.append(time.process_time() - start)
+        times.append(_processor_time() - start)
     return min(times)
+
+
+def _processor_time() -> float:
+    # The solver works in a process of its own.
+    helpers = psutil.Process().children(recursive=True)
+    return time.process_time() + sum(sum(helper.cpu_times()[:2]) for helper in helpers)
 
 
 def peak_megabytes(code: str) -> float:

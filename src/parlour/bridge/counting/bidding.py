@@ -1,0 +1,98 @@
+"""Bidding a final contract from a point count, and what the choice is worth in IMPs.
+
+North-South see their two hands, East-West stay silent, South declares, and play is double dummy.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.bridge.board import Contract
+from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.deal import Deal
+from parlour.bridge.deals import Deals, holding_masks
+from parlour.bridge.points import WORK, PointCount
+from parlour.bridge.scoring import imps, score
+from parlour.study.arrays import Floats
+
+Ints = NDArray[np.int64]
+
+CONTRACTS = tuple(Contract(level, strain) for strain in Strain for level in range(1, 8))
+_WORK_BY_CARD = np.tile(np.pad(WORK.honours, (0, 9))[::-1], 4)
+_STEPS_A_TRICK = 20  # how finely a rule tells estimates apart
+_BLUR = 0.2  # in tricks: a rule learns from the training deals with estimates about this close
+
+
+def plausible_contract(deal: Deal, seat: Seat) -> Contract:
+    """A textbook contract for made-up boards, from the cards of `seat` and its partner alone."""
+    side = [seat, seat.partner]
+    fits = np.bitwise_count(holding_masks(deal.owners)[side]).sum(axis=0).tolist()
+    playable = [suit for suit, fit in enumerate(fits) if fit >= (8 if suit <= Strain.H else 9)]
+    strain = Strain(max(playable, key=fits.__getitem__, default=Strain.NT))
+    points = int(_WORK_BY_CARD[deal.owners % 2 == seat % 2].sum())
+    level = 1 + (strain != Strain.NT) + (points >= 23) + (points >= 25)
+    return Contract(6 if points >= 33 else level, strain)
+
+
+def imps_gained(
+    count: PointCount, rival: PointCount, train: Deals, test: Deals, vulnerable: bool = False
+) -> Floats:
+    """The IMPs that bidding by `count` gains on bidding by `rival`, on each test deal."""
+    ours, theirs = (
+        results(chances_by_count(each, train, test), test, vulnerable) for each in (count, rival)
+    )
+    return np.array([imps(gap) for gap in (ours - theirs).tolist()], dtype=float)
+
+
+def chances_by_count(count: PointCount, train: Deals, test: Deals) -> Floats:
+    """South's chance of 0 to 13 tricks in each strain, (n, 5, 14), as far as a count can tell.
+
+    A straight line through the side's points and fits estimates the tricks. The chances are the
+    results of the training deals with about the same estimate. The four suits share one line.
+    """
+    known, asked = _clues(count, train), _clues(count, test)
+    tricks = train.solved_tricks[:, :, Seat.S]
+    chances = np.empty((len(test), 5, 14))
+    grid = np.arange(14 * _STEPS_A_TRICK)
+    for strains in (slice(Strain.NT), slice(Strain.NT, None)):
+        inputs, taken = np.vstack(known[:, strains]), tricks[:, strains].ravel()
+        line = np.linalg.lstsq(inputs, taken.astype(float))[0]
+        seen, wanted = (
+            np.rint(_STEPS_A_TRICK * (clues @ line)).astype(int).clip(0, grid[-1])
+            for clues in (inputs, asked[:, strains])
+        )
+        tally = np.bincount(14 * seen + taken, minlength=14 * len(grid)).reshape(-1, 14)
+        # Heavier tails than a bell's, so that an estimate past all those seen has neighbours.
+        weights = np.exp(-np.abs(grid[:, None] - grid) / (_BLUR * _STEPS_A_TRICK / 2)) @ tally
+        chances[:, strains] = (weights / weights.sum(axis=1, keepdims=True))[wanted]
+    return chances
+
+
+def results(chances: Floats, deals: Deals, vulnerable: bool) -> Ints:
+    """What North-South score on each deal in the contract with the best mean score by `chances`.
+
+    They pass, for nothing, where every contract's mean is below zero.
+    """
+    table = score_table(vulnerable)
+    means = np.einsum("nst,slt->nsl", chances, table).reshape(len(deals), -1).round(3)
+    strain, level = np.divmod(means.argmax(axis=1), 7)
+    tricks = deals.solved_tricks[np.arange(len(deals)), strain, Seat.S]
+    return np.where(means.max(axis=1) > 0, table[strain, level, tricks], 0)
+
+
+def score_table(vulnerable: bool) -> Ints:
+    """Undoubled scores, by strain, level less one and tricks taken."""
+    scores = [score(contract, tricks, vulnerable) for contract in CONTRACTS for tricks in range(14)]
+    return np.reshape(scores, (5, 7, 14))
+
+
+def _clues(count: PointCount, deals: Deals) -> Floats:
+    """For each deal and strain: North-South's points, their trumps, and their best other fit."""
+    fits = np.bitwise_count(holding_masks(deals.owners)[:, ::2]).sum(axis=1)
+    clues = []
+    for strain in Strain:
+        is_trumps = np.arange(4) == strain
+        points = count(deals, strain)[:, ::2].sum(axis=1)
+        trumps = fits[:, is_trumps].sum(axis=1, keepdims=True) > np.arange(3, 11)
+        other = fits[:, ~is_trumps].max(axis=1, keepdims=True) > np.arange(7, 10)
+        clues.append(np.column_stack([np.ones(len(deals)), points, trumps, other]))
+    return np.stack(clues, axis=1)

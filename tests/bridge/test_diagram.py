@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 import pytest
 
 from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain
-from parlour.bridge.diagram import deal_svg
 
 DEAL = Deal.from_pbn("N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32")
 BOARD = Board(
@@ -51,5 +50,5 @@ def test_a_passed_out_board_says_so():
 
 @pytest.mark.parametrize("event", ["<script>a</script>", '"&♥]]>', "=1+1"])
 def test_users_text_stays_text(event):
-    for svg in (replace(BOARD, event=event + "\x01")._repr_svg_(), deal_svg(DEAL, [event])):
-        assert event in [text.strip() for text, _, _ in texts(svg)]
+    svg = replace(BOARD, event=event + "\x01")._repr_svg_()
+    assert event in [text.strip() for text, _, _ in texts(svg)]

@@ -1,10 +1,9 @@
 """Deals and boards drawn as bridge diagrams, in SVG."""
 
-from collections.abc import Sequence
 from html import escape
 
 from parlour.bridge.board import Board, Table
-from parlour.bridge.cards import RANKS, SUIT_SYMBOLS, Card, Seat, Strain
+from parlour.bridge.cards import RANKS, SUIT_SYMBOLS, Seat, Strain
 from parlour.bridge.deal import Deal
 
 _WIDTH, _HEIGHT, _AUCTION_WIDTH = 440, 288, 170
@@ -14,33 +13,26 @@ _BLACK, _RED, _GREY = "#1A1A1A", "#C0392B", "#767676"
 _CAPTION_LENGTH = 24  # characters that fit beside North's hand
 
 
-def deal_svg(deal: Deal, caption: Sequence[str] = ()) -> str:
-    """The four hands around a compass, with the lines of `caption` in the top left corner."""
-    return _svg(deal, [*_hands(deal), *_lines(caption, 16, 26)], _WIDTH, _HEIGHT)
+def deal_svg(deal: Deal) -> str:
+    """The four hands around a compass."""
+    return board_svg(Board(deal))
 
 
 def board_svg(board: Board) -> str:
     """The deal with whatever is known of its auction, contract, lead and double dummy table."""
-    parts = [
-        *_hands(board.deal, board.lead),
-        *_lines(_setting(board), 16, 26),
-        *_lines(_play(board), 16, 228),
-    ]
+    parts = [*_hands(board), *_lines(_setting(board), 26), *_lines(_play(board), 228)]
+    width, height = _WIDTH, _HEIGHT
     if board.tricks is not None:
         parts += _table(board.tricks, board)
-    if not board.auction or board.dealer is None:
-        return _svg(board.deal, parts, _WIDTH, _HEIGHT)
-    # West is on the left, so the dealer's first call may start some way along the row.
-    calls = [""] * board.dealer.left + list(board.auction)
-    height = max(_HEIGHT, 62 + 18 * ((len(calls) - 1) // 4))
-    return _svg(board.deal, parts + _auction(calls, height), _WIDTH + _AUCTION_WIDTH, height)
-
-
-def _svg(deal: Deal, parts: list[str], width: int, height: int) -> str:
+    if board.auction and board.dealer is not None:
+        # West is on the left, so the dealer's first call may start some way along the row.
+        calls = [""] * board.dealer.left + list(board.auction)
+        width, height = width + _AUCTION_WIDTH, max(height, 62 + 18 * ((len(calls) - 1) // 4))
+        parts += _auction(calls, height)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" font-size="14" '
-        f'fill="{_BLACK}"><title>{deal}</title><rect x=".5" y=".5" width="{width - 1}" '
+        f'fill="{_BLACK}"><title>{board.deal}</title><rect x=".5" y=".5" width="{width - 1}" '
         f'height="{height - 1}" rx="8" fill="#FFFEFA" stroke="#CCC"/>{"".join(parts)}</svg>'
     )
 
@@ -57,19 +49,18 @@ def _inked(text: str) -> str:
     return markup
 
 
-def _lines(lines: Sequence[str], x: int, y: int) -> list[str]:
-    return [
-        _text(x, y + 16 * row, _inked(line), 'font-size="11"') for row, line in enumerate(lines)
-    ]
+def _lines(lines: list[str], y: int) -> list[str]:
+    known = enumerate(filter(None, lines))
+    return [_text(16, y + 16 * row, _inked(line), 'font-size="11"') for row, line in known]
 
 
-def _hands(deal: Deal, lead: Card | None = None) -> list[str]:
+def _hands(board: Board) -> list[str]:
     parts = ['<rect x="180" y="110" width="70" height="70" rx="6" fill="#00694D"/>']
     for seat, (x, y) in _CORNERS.items():
         parts.append(_text(*_COMPASS[seat], seat.name, 'fill="white" text-anchor="middle"'))
         for suit, symbol in enumerate(SUIT_SYMBOLS):
-            ranks = deal.holding(seat, suit) or "—"
-            if lead is not None and lead.suit == suit:
+            ranks = board.deal.holding(seat, suit) or "—"
+            if (lead := board.lead) and lead.suit == suit:
                 marked = '<tspan fill="#0072B2" font-weight="bold" text-decoration="underline">'
                 ranks = ranks.replace(RANKS[lead.rank], f"{marked}{RANKS[lead.rank]}</tspan>")
             parts.append(_text(x, y + 20 * (suit + 1), _inked(symbol)))
@@ -78,14 +69,12 @@ def _hands(deal: Deal, lead: Card | None = None) -> list[str]:
 
 
 def _setting(board: Board) -> list[str]:
-    event = board.event
-    lines = [
-        event if len(event) <= _CAPTION_LENGTH else event[: _CAPTION_LENGTH - 1] + "…",
+    return [
+        f"{board.event[: _CAPTION_LENGTH - 1]}…" if board.event[_CAPTION_LENGTH:] else board.event,
         "" if board.number is None else f"Board {board.number}",
         "" if board.dealer is None else f"Dealer: {board.dealer.full_name}",
         "" if board.vulnerability is None else f"Vulnerable: {board.vulnerability}",
     ]
-    return [line for line in lines if line]
 
 
 def _play(board: Board) -> list[str]:

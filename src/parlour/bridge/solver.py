@@ -5,6 +5,7 @@ empty batch. So only checked `Deals` reach it, one at a time, on one thread in e
 """
 
 import threading
+import time
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -14,11 +15,12 @@ from numpy.typing import ArrayLike
 
 from parlour.bridge.board import Contract
 from parlour.bridge.cards import Card, Seat, Strain
-from parlour.bridge.deals import Deals, DealsLike, Int8Array, as_deals
+from parlour.bridge.deals import Deals, DealsLike, Int8Array, as_deals, holding_masks
 from parlour.study.parallel import parallel_map
 
 BATCH = 20  # deals a task: seconds of work, which is all that a kill can lose
 _ONE_CALLER = threading.Lock()  # DDS keeps its search state in globals
+cpu_time = time.process_time  # the clock that counts the solver's work
 
 
 def solve(deals: DealsLike, n_jobs: int = -1) -> Int8Array:
@@ -38,7 +40,7 @@ def solve_contract(
     deals, strain, leader = as_deals(deals), Strain(strain), Seat(declarer).left
     if lead is not None and (deals.owners[:, lead.index] != leader).any():
         raise ValueError(f"{leader.full_name} can't lead {lead} without holding it in every deal")
-    task = partial(_solve_contract_batch, strain=strain, leader=leader, lead=lead)
+    task = partial(_contract_batch, strain=strain, leader=leader, lead=lead)
     return np.concatenate([np.empty(0, np.int8), *parallel_map(task, batches(deals), n_jobs)])
 
 
@@ -88,21 +90,19 @@ def solve_batch(deals: Deals) -> Int8Array:
     tables = np.empty((len(deals), 5, 4), np.int8)
     deal, results = dds.ddTableDeal(), dds.ddTableResults()
     for table, owners in zip(tables, deals.owners, strict=True):
-        np.ctypeslib.as_array(deal.cards)[:] = _holdings(owners)
+        np.ctypeslib.as_array(deal.cards)[:] = holding_masks(owners) << 2
         with _ONE_CALLER:
             dds.CalcDDtable(deal, results)
         table[:] = np.ctypeslib.as_array(results.resTable)
     return tables
 
 
-def _solve_contract_batch(
-    deals: Deals, strain: Strain, leader: Seat, lead: Card | None
-) -> Int8Array:
+def _contract_batch(deals: Deals, strain: Strain, leader: Seat, lead: Card | None) -> Int8Array:
     dds = _dds()
     tricks = np.empty(len(deals), np.int8)
     position, answer = dds.deal(trump=strain, first=leader), dds.futureTricks()
     for index, owners in enumerate(deals.owners):
-        np.ctypeslib.as_array(position.remainCards)[:] = _holdings(owners)
+        np.ctypeslib.as_array(position.remainCards)[:] = holding_masks(owners) << 2
         if lead is not None:
             position.currentTrickSuit[0], position.currentTrickRank[0] = lead.suit, lead.rank + 2
             position.remainCards[leader][lead.suit] ^= 4 << lead.rank
@@ -111,12 +111,6 @@ def _solve_contract_batch(
         # The score is for the side to play: the defenders before the lead, dummy after it.
         tricks[index] = 13 - answer.score[0] if lead is None else answer.score[0]
     return tricks
-
-
-def _holdings(owners: Int8Array) -> Any:
-    """Seat by suit bit masks, with the two in bit 2."""
-    held = owners.reshape(4, 13) == np.arange(4)[:, None, None]
-    return held @ (4 << np.arange(13))
 
 
 @cache

@@ -5,14 +5,13 @@ from html import escape
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from parlour.bridge.board import Board
 from parlour.bridge.diagram import board_svg
-from parlour.experiments.your_boards.count_ranking import BASELINE
+from parlour.study.plots import dots_figure
 from parlour.study.style import PALETTE
 
 
@@ -56,17 +55,10 @@ def margins_figure(margins: "pd.Series[int]") -> Figure:
 
 def counts_figure(rankings: Mapping[str, pd.DataFrame]) -> Figure:
     """Each `ranking` as a panel of errors with their intervals."""
-    figure, panels = plt.subplots(1, len(rankings), figsize=(9, 3.4), sharex=True, squeeze=False)
-    for axes, (target, table) in zip(panels[0], rankings.items(), strict=True):
-        rows = np.arange(len(table))
-        colours = [PALETTE[6 if name == BASELINE else 0] for name in table.index]
-        axes.hlines(rows, table["low"].clip(lower=0), table["high"], colors=colours)
-        axes.scatter(table["error"], rows, c=colours)
-        axes.set_yticks(rows, table.index)
-        axes.invert_yaxis()
-        axes.set(title=f"Judging {target}", xlabel="Mean error (tricks), 95% interval")
-    panels[0, 0].set_xlim(left=0)
-    return figure
+    panels = {f"Judging {target}": table for target, table in rankings.items()}
+    title = "Each count's error; blue where these deals can't tell it from the best"
+    label = "Mean error (tricks), 95% interval"
+    return dots_figure(panels, title, label, line=0, marked=lambda t: ~(t["behind low"] > 0))
 
 
 def _caption(row: Mapping[Any, Any]) -> str:

@@ -1,5 +1,13 @@
 """A made-up session, for anyone who has no file of boards at hand."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from parlour.bridge.counting.bidding import textbook_contract
+from parlour.bridge.dataset import load_deals
+from parlour.bridge.predictor.deal_split import TEST_END
+from parlour.study.errors import require_int
 from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import SUITS, Card, Seat, Strain
 from parlour.bridge.deal import Deal
@@ -11,12 +19,12 @@ from parlour.bridge.points import WORK
 from parlour.experiments.your_boards.board_review import usual_conditions
 
 _SUITS = (Strain.S, Strain.H, Strain.D, Strain.C)
-# The points that a partnership wants for each level above the first.
-_POINTS_FOR_LEVELS = {
-    Strain.NT: (23, 25, 33, 33, 33, 37),
-    **dict.fromkeys((Strain.S, Strain.H), (18, 23, 25, 32, 32, 37)),
-    **dict.fromkeys((Strain.D, Strain.C), (18, 23, 28, 28, 32, 37)),
-}
+
+
+def sample(seed: int) -> list[Board]:
+    """Sixteen boards, from the end of the trick predictor's test deals."""
+    pool, rng = load_deals()[:TEST_END][-2_000:], np.random.default_rng(require_int("seed", seed))
+    return sample_boards(pool[rng.choice(len(pool), 16, replace=False)])
 
 
 def sample_boards(deals: Deals) -> list[Board]:
@@ -32,20 +40,9 @@ def sample_boards(deals: Deals) -> list[Board]:
         lead = None
         if contract is not None and declarer is not None:
             lead = _lead(board.deal, declarer.left, contract.strain)
-        boards.append(
-            Board(
-                deal=board.deal,
-                dealer=dealer,
-                auction=auction,
-                contract=contract,
-                declarer=declarer,
-                lead=lead,
-                tricks=board.tricks,
-                vulnerability=vulnerability,
-                event="Parlour sample",
-                number=number,
-            )
-        )
+        board = replace(board, event="Parlour sample", number=number, vulnerability=vulnerability)
+        board = replace(board, dealer=dealer, auction=auction)
+        boards.append(replace(board, contract=contract, declarer=declarer, lead=lead))
     return boards
 
 
@@ -63,18 +60,9 @@ def _auction(deal: Deal, dealer: Seat) -> tuple[str, ...]:
     else:
         opening = f"1{max(_SUITS, key=lengths.__getitem__)}"
     fits = [a + b for a, b in zip(lengths, _lengths(deal, opener.partner), strict=True)]
-    target = _target(fits, points[opener] + points[opener.partner])
+    target = str(textbook_contract(fits, points[opener] + points[opener.partner]))
     bids = [opening, "Pass", target] if BIDS.index(target) > BIDS.index(opening) else [opening]
     return (*["Pass"] * in_turn.index(opener), *bids, "Pass", "Pass", "Pass")
-
-
-def _target(fits: list[int], points: float) -> str:
-    major, minor = (max(pair, key=fits.__getitem__) for pair in (_SUITS[:2], _SUITS[2:]))
-    if fits[major] >= 8:
-        strain = major
-    else:
-        strain = minor if fits[minor] >= 9 and not 25 <= points < 32 else Strain.NT
-    return f"{1 + sum(points >= wanted for wanted in _POINTS_FOR_LEVELS[strain])}{strain}"
 
 
 def _lead(deal: Deal, leader: Seat, strain: Strain) -> Card:

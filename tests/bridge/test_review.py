@@ -135,7 +135,7 @@ def test_an_event_stays_text_in_pages_and_csv():
     boards = [replace(SACRIFICE, event="<script>"), replace(RECORD, event="=1+1")]
     table = review_table(boards)
     page = gallery_html(boards, table)
-    assert "5CX goes 2 down" in page
+    assert "5CX has a margin of -2" in page
     for html in (page, table._repr_html_()):
         assert "&lt;script&gt;" in html
         assert "<script>" not in html

@@ -17,16 +17,12 @@ from parlour.bridge.points import POINT_COUNTS, WORK
 from parlour.bridge.scoring import imps, score
 from parlour.bridge.solver import Par, par
 
-# The columns of `review_table` that hold whole numbers, but not on every board.
-_OPTIONAL_NUMBERS = ("board", "taken", "makeable", "margin", "NS score", "NS IMPs over par")
-
 
 def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:
     """The boards, each with a double dummy table. A deal that has none is solved, once."""
     tables = {board.deal: board.tricks for board in boards if board.tricks is not None}
     unsolved = as_deals(dict.fromkeys(board.deal for board in boards if board.deal not in tables))
-    for solved in as_boards(solve_cached(unsolved, n_jobs)):
-        tables[solved.deal] = table_of(solved)
+    tables |= {board.deal: table_of(board) for board in as_boards(solve_cached(unsolved, n_jobs))}
     return [replace(board, tricks=tables[board.deal]) for board in boards]
 
 
@@ -52,8 +48,7 @@ def conditions(board: Board) -> tuple[Seat, str]:
 def review_table(boards: Sequence[Board]) -> pd.DataFrame:
     """One row for each solved board. Scores assume double dummy play, whatever was `taken`."""
     points = WORK([board.deal for board in boards]).astype(int).tolist()
-    frame = pd.DataFrame(map(_row, boards, points))
-    return frame.astype(dict.fromkeys(_OPTIONAL_NUMBERS, "Int64"))
+    return pd.DataFrame(map(_row, boards, points)).convert_dtypes()
 
 
 def double_dummy_table(boards: Sequence[Board]) -> pd.DataFrame:
@@ -81,10 +76,8 @@ def annotated_pbn(boards: Sequence[Board]) -> str:
 
 
 def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
-    numbers = pd.array([board.number for board in boards], dtype="Int64")
-    return pd.DataFrame(
-        {"board": numbers, "deal": [str(board.deal) for board in boards], **columns}
-    )
+    names = {"board": [b.number for b in boards], "deal": [str(b.deal) for b in boards]}
+    return pd.DataFrame(names | columns).astype({"board": "Int64"})
 
 
 def _row(board: Board, points: list[int]) -> dict[str, Any]:

@@ -7,7 +7,6 @@ from typing import Any
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from parlour.bridge.board import Board
 from parlour.bridge.diagram import board_svg
@@ -34,22 +33,15 @@ def margins_figure(margins: "pd.Series[int]") -> Figure:
     """How many contracts were each number of tricks short, or had each number to spare."""
     counts = margins.astype(int).value_counts()
     figure, axes = plt.subplots(figsize=(7.5, 3))
-    for label, colour, part in (
-        ("can be beaten", PALETTE[1], counts[counts.index < 0]),
-        ("can be made", PALETTE[0], counts[counts.index >= 0]),
-    ):
-        if len(part):
-            axes.bar(part.index, part.to_numpy(), color=colour, label=label)
+    axes.bar(counts.index, counts, color=[PALETTE[int(margin < 0)] for margin in counts.index])
     reach = max(3, *map(abs, counts.index))
     axes.set(
-        title="The contracts reached, against best play by everyone",
+        title="Contracts that can be beaten (orange) or made (blue), with best play by everyone",
         xlabel="Double dummy tricks minus tricks needed",
         ylabel="Boards",
         xlim=(-reach - 0.6, reach + 0.6),
     )
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True))
-    figure.legend(loc="outside right upper")
+    axes.locator_params(integer=True)
     return figure
 
 
@@ -65,11 +57,6 @@ def _caption(row: Mapping[Any, Any]) -> str:
     points = ", ".join(f"{seat} {row[f'{seat} points']}" for seat in "NESW")
     lines = [f"Points: {points}.", f"Par: {row['par']}. NS score {row['NS par score']}."]
     if pd.notna(margin := row["margin"]):
-        spare = f"makes with {margin} to spare" if margin else "makes exactly"
-        gap = row["NS IMPs over par"]
-        against_par = f"{abs(gap)} IMP{'s' * (abs(gap) > 1)} {'above' if gap > 0 else 'below'}"
-        lines.append(
-            f"With best play {row['contract']} {f'goes {-margin} down' if margin < 0 else spare}. "
-            f"NS score {row['NS score']}, {against_par if gap else 'level with'} par."
-        )
+        lines.append(f"With best play {row['contract']} has a margin of {margin:+} tricks.")
+        lines.append(f"NS score {row['NS score']}, {row['NS IMPs over par']:+} IMPs on par.")
     return "<br>".join(map(escape, lines))

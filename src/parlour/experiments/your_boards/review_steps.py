@@ -61,11 +61,12 @@ class YourBoards(Experiment):
     def predictions(self, deals: Deals, predicted: Floats) -> pd.DataFrame:
         """Say how often the predictor is right, and return its table for the first deal."""
         exact, shipped = deals.solved_tricks, load_deals()
-        hits = (predicted.round() == exact).mean(axis=(1, 2))
+        misses = abs(predicted.round() - exact)
+        hits = (misses == 0).mean(axis=(1, 2))
         familiar = len({*deals} & {*shipped[:TEST_START], *shipped[TEST_END:]})
         self.say(
             f"Rounded, it has **{mean_interval(hits) if len(hits) > 1 else hits[0]:.0%}** of these "
-            f"results exactly, and {(abs(predicted.round() - exact) <= 1).mean():.0%} within a trick."
+            f"results exactly, and {(misses <= 1).mean():.0%} within a trick."
             + (f" That flatters it: it trained on {familiar:,} of the deals." if familiar else "")
         )
         cells = [[f"{predicted[0, s, d]:.1f} ({exact[0, s, d]})" for s in Strain] for d in Seat]
@@ -79,12 +80,9 @@ class YourBoards(Experiment):
         chance = inference.holdings.get(held, 0)
         self.say(f"The leader really held **{held}** in that suit. The model gave it {chance:.1%}.")
 
-    def gallery(self, boards: list[Board], most: int) -> HTML:
-        """The diagrams of the first boards."""
-        if len(boards) > most:
-            self.say(f"The first {most} are drawn. The exported files have them all.")
-        drawn = boards[:most]
-        return HTML(review_pictures.gallery_html(drawn, board_review.review_table(drawn)))
+    def gallery(self, boards: list[Board]) -> HTML:
+        """The boards' diagrams."""
+        return HTML(review_pictures.gallery_html(boards, board_review.review_table(boards)))
 
     @step
     def files(self, boards: list[Board]) -> None:

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from parlour.bridge.counting.bidding import textbook_contract
-from parlour.bridge.dataset import load_deals
-from parlour.bridge.predictor.deal_split import TEST_END
-from parlour.study.errors import require_int
 from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import SUITS, Card, Seat, Strain
+from parlour.bridge.counting.bidding import textbook_contract
+from parlour.bridge.dataset import load_deals
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import BIDS, outcome
 from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.lead.systems import leading_system
 from parlour.bridge.points import WORK
+from parlour.bridge.predictor.deal_split import TEST_END
 from parlour.experiments.your_boards.board_review import usual_conditions
+from parlour.study.errors import require_int
 
 _SUITS = (Strain.S, Strain.H, Strain.D, Strain.C)
 

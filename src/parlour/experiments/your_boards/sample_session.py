@@ -6,7 +6,7 @@ import numpy as np
 
 from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import SUITS, Card, Seat, Strain
-from parlour.bridge.counting.bidding import textbook_contract
+from parlour.bridge.counting.bidding import plausible_contract
 from parlour.bridge.dataset import load_deals
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
@@ -59,8 +59,7 @@ def _auction(deal: Deal, dealer: Seat) -> tuple[str, ...]:
         opening = "1NT"
     else:
         opening = f"1{max(_SUITS, key=lengths.__getitem__)}"
-    fits = [a + b for a, b in zip(lengths, _lengths(deal, opener.partner), strict=True)]
-    target = str(textbook_contract(fits, points[opener] + points[opener.partner]))
+    target = str(plausible_contract(deal, opener))
     bids = [opening, "Pass", target] if BIDS.index(target) > BIDS.index(opening) else [opening]
     return (*["Pass"] * in_turn.index(opener), *bids, "Pass", "Pass", "Pass")
 

@@ -76,13 +76,14 @@ class YourBoards(Experiment):
         """Show what the model made of a board's lead, and what the leader really held."""
         assert board.lead is not None
         held = board.deal.holding(board.deal.owner(board.lead), board.lead.suit)
-        display(board, inference)
+        display(board, inference)  # type: ignore[no-untyped-call]
         chance = inference.holdings.get(held, 0)
         self.say(f"The leader really held **{held}** in that suit. The model gave it {chance:.1%}.")
 
     def gallery(self, boards: list[Board]) -> HTML:
         """The boards' diagrams."""
-        return HTML(review_pictures.gallery_html(boards, board_review.review_table(boards)))
+        page = review_pictures.gallery_html(boards, board_review.review_table(boards))
+        return HTML(page)  # type: ignore[no-untyped-call]
 
     @step
     def files(self, boards: list[Board]) -> None:

@@ -69,7 +69,7 @@ class Card:
     def parse(text: str) -> "Card":
         """The card written as suit and rank: `H4`, `st`, `D10` or `♣A`."""
         try:
-            return _BY_NAME[text.strip().upper().replace("10", "T")]
+            return CARDS[text.strip().upper()]
         except KeyError:
             raise ValueError(f"{text!r} is not a card: write suit then rank, as in H4") from None
 
@@ -86,8 +86,14 @@ class Card:
 
 
 DECK = tuple(Card(Strain(suit), rank) for suit in range(4) for rank in range(13))
-_BY_NAME = {
-    letters[card.suit] + RANKS[card.rank]: card
+
+# Every spelling, in upper case.
+SEATS = {name: seat for seat in Seat for name in (seat.name, seat.full_name.upper())}
+STRAINS = {name: s for s in Strain for name in (s.name, s.name[0], s.symbol)}
+CARDS = {
+    name: card
     for card in DECK
-    for letters in (SUITS, SUIT_SYMBOLS)
+    for suit in (SUITS[card.suit], SUIT_SYMBOLS[card.suit])
+    for rank in (RANKS[card.rank], RANKS[card.rank].replace("T", "10"))
+    for name in (suit + rank, rank + suit)
 }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.bridge.cards import DECK, RANKS, Card, Seat
+from parlour.bridge.cards import DECK, RANKS, SEATS, Card, Seat
 
 _TIDY_HAND = rb"(?=[^ ]{16}(?: |\Z))" + rb"\.".join([rb"([2-9TJQKA]*+)"] * 4)
 _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
@@ -15,11 +15,7 @@ _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
 _CODE_TABLES = 4 * [
     bytes.maketrans(RANKS.encode(), bytes(range(code, code + 13))) for code in range(128, 180, 13)
 ]
-_SEATS_FROM = {
-    name: bytes((seat + card // 13) % 4 for card in range(52))
-    for seat in Seat
-    for name in (seat.name, seat.full_name.upper())
-}
+_SEATS_FROM = [bytes((seat + card // 13) % 4 for card in range(52)) for seat in Seat]
 _LEFT_OUT = "..."
 
 
@@ -57,17 +53,18 @@ class Deal:
         """
         if not isinstance(text, str):
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
-        tidy = _TIDY.fullmatch(text.encode("ascii", "replace"))  # as programs write it
-        if tidy and (owners := _owners(tidy.groups(), _SEATS_FROM[text[0]])).isascii():
-            deal = object.__new__(cls)  # four hands of 13 already: don't count them again
-            object.__setattr__(deal, "seats", owners)
-            return deal
+        if tidy := _TIDY.fullmatch(text.encode("ascii", "replace")):  # as programs write it
+            codes = b"".join(map(bytes.translate, tidy.groups(), _CODE_TABLES))
+            owners = bytes.maketrans(codes, _SEATS_FROM[SEATS[text[0]]])[128:180]
+            if owners.isascii():  # a card that nobody holds would have kept its code
+                deal = object.__new__(cls)  # four hands of 13 already: don't count them again
+                object.__setattr__(deal, "seats", owners)
+                return deal
         first, _, rest = text.upper().replace("10", "T").partition(":")
-        seats = _SEATS_FROM.get(first.strip())
-        if seats is None:
+        if (seat := SEATS.get(first.strip())) is None:
             raise DealError("a deal starts with the seat of its first hand: N:, E:, S: or W:")
         hands = _split_hands(rest.replace("—", "-").replace("–", "-").replace(",", " "))
-        return cls(_typed_owners([hand.replace("-", "") for hand in hands], Seat(seats[0])))
+        return cls(_typed_owners([hand.replace("-", "") for hand in hands], seat))
 
     @property
     def owners(self) -> NDArray[np.int8]:
@@ -137,12 +134,6 @@ def _join_hands(words: list[str], one_left_out: bool) -> list[str]:
             raise DealError("a lone - may be a void or the hand left out: remove the stray spaces")
         hands.insert(gap, _LEFT_OUT)
     return hands
-
-
-def _owners(holdings: Iterable[bytes], seats: bytes) -> bytes:
-    """Each card's seat, from 16 holdings of 52 cards. A card that nobody holds keeps its code."""
-    codes = b"".join(map(bytes.translate, holdings, _CODE_TABLES))
-    return bytes.maketrans(codes, seats)[128:180]
 
 
 def _typed_owners(hands: list[str], first: Seat) -> bytes:

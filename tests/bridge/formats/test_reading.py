@@ -2,6 +2,7 @@ import gzip
 import io
 import pickle
 import random
+import re
 import zipfile
 
 import numpy as np
@@ -87,6 +88,12 @@ def test_accents_survive(read, encoding):
     assert read(PBN.replace('"1"', '"Fête d’été"', 1).encode(encoding))[0].event == "Fête d’été"
 
 
+@pytest.mark.parametrize("event", [b"M\x81ller", b"M\x81llers"])
+def test_a_byte_that_no_encoding_has_costs_one_letter(read, event):
+    content = PBN.encode("cp1252").replace(b'"1"', b'"%b"' % event, 1)
+    assert read(content)[0].event.startswith("M\ufffdller")
+
+
 def mutated(data, rng):
     data = bytearray(data)
     for _ in range(rng.randint(1, 4)):
@@ -137,27 +144,24 @@ def zipped(name, content):
 
 
 @pytest.mark.parametrize(
-    ("content", "seems"),
+    ("content", "start"),
     [
-        (b"", "empty"),
-        (" \n".encode("utf-16"), "empty"),
-        ("<!DOCTYPE html><p>Log in</p>", "a web page"),
-        ('{"boards": []}', "JSON"),
-        ("pair,score\n1,50\n", "a CSV table"),
-        ('[Event "?"]\n[White "?"]\n\n1. e4 *', "chess"),
-        ('[Event "Pairs"]\n[Deal ""]', "PBN with no deal"),
-        ("vg|Cup|pn|a,b|", "LIN with no hands"),
-        ("Dear all, see 1.2.3.4.", "plain text"),
-        (b"%PDF-1.7", "a PDF"),
-        (b"\x89PNG\r\n", "an image"),
-        (zipped("a.pbn", PBN), "a zip archive"),
-        (pickle.dumps([1]), "a pickle"),
-        (bytes(range(256)), "binary data"),
+        (b"", "is empty"),
+        (" \n".encode("utf-16"), "is empty"),
+        ("\n<!DOCTYPE html><p>Log in</p>", "begins '<!DOCTYPE html>"),
+        ('{"boards": []}'.encode("utf-16"), 'begins \'{"boards"'),
+        ('[Event "Pairs"]\n[Deal ""]', "begins '[Event"),
+        ("vg|Cup|pn|a,b|", "begins 'vg|Cup"),
+        ("Dear all, see 1.2.3.4.", "begins 'Dear all"),
+        (b"%PDF-1.7", "begins '%PDF"),
+        (zipped("a.pbn", PBN), "begins 'PK"),
+        (pickle.dumps([1]), "begins"),
+        (bytes(range(256)), "begins"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )
-def test_a_file_without_deals_is_named_for_what_it_is(read, content, seems):
-    with pytest.raises(DataError, match=f"boards: no deal found; the file seems to be {seems}"):
+def test_a_file_without_deals_says_what_is_accepted_and_how_it_begins(read, content, start):
+    with pytest.raises(DataError, match=f"boards: no deal .*PBN, LIN.* file {re.escape(start)}"):
         read(content)
 
 
@@ -207,7 +211,7 @@ def test_a_folder_is_read_in_natural_order(tmp_path):
     assert [board.deal for board in read_boards(tmp_path)] == list(deals)
 
     (tmp_path / "lost.PBN").write_text("<html>")
-    with pytest.warns(BadRecordsWarning, match="lost.PBN.*web page"):
+    with pytest.warns(BadRecordsWarning, match="lost.PBN.*begins '<html>'"):
         assert len(read_deals(tmp_path)) == 6
     with pytest.raises(DataError, match=r"lost\.PBN"):
         read_deals(tmp_path, strict=True)

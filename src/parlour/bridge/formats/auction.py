@@ -34,15 +34,18 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
             raise RecordError(f"{quoted(call)} comes after the auction has ended", "auction")
         length = turn + 4
         if call in _HEIGHT:
-            if _HEIGHT[call] <= height:
-                fault = fault or _fault(call, dealer + turn, height, risk)
+            legal = _HEIGHT[call] > height
+        elif call in ("X", "XX"):
+            legal = height >= 0 and call == risk + "X" and (turn - bidder) % 2 != len(risk)
+        else:
+            raise RecordError(f"{quoted(call)} is not a call", "auction")
+        if not (legal or fault):
+            standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
+            fault = f"{_SEATS[(dealer + turn) % 4].full_name} can't call {call} {standing}"
+        if call in _HEIGHT:
             height, bidder, risk = _HEIGHT[call], turn, ""
             declarer = first_to_name.setdefault(height % 5 + turn % 2 * 5, turn)
-        elif call not in ("X", "XX"):
-            raise RecordError(f"{quoted(call)} is not a call", "auction")
         else:
-            if height < 0 or call != risk + "X" or (turn - bidder) % 2 == len(risk):
-                fault = fault or _fault(call, dealer + turn, height, risk)
             risk = max(risk, call)
     if height < 0:
         return Outcome(None, None, length, fault)
@@ -80,17 +83,9 @@ def check_lead(deal: Deal, declarer: Seat | None, lead: Card | None) -> None:
     if declarer is None:
         raise RecordError(f"{lead} is led, but nobody is declarer", "play")
     if deal.seats[lead.index] != (declarer + 1) % 4:
-        raise RecordError(
-            f"the lead {lead} is in {deal.owner(lead).full_name}'s hand, "
-            f"but {declarer.left.full_name} is on lead",
-            "play",
-        )
+        holder, leader = deal.owner(lead).full_name, declarer.left.full_name
+        raise RecordError(f"the lead {lead} is in {holder}'s hand, but {leader} is on lead", "play")
 
 
 def _rank(contract: Contract) -> tuple[int, int]:
     return _HEIGHT[f"{contract.level}{contract.strain}"], contract.doubled
-
-
-def _fault(call: str, seat: int, height: int, risk: str) -> str:
-    standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
-    return f"{_SEATS[seat % 4].full_name} can't call {call} {standing}"

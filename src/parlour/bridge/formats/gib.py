@@ -5,7 +5,7 @@ no-trump ♠ ♥ ♦ ♣, each with South, East, North and West on lead.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -29,7 +29,7 @@ _BLOCK = 2**19  # characters at a time: the working arrays stay in the processor
 INVALID = 255
 _DOT, _NO_RANK = 64, 65  # too large to shift a bit into a hand's 64
 _HEX = b"0123456789ABCD"
-_BINARY = np.dtype([("suits", ">u4", 4), ("tricks", ">u2", 5)])
+_BINARY = np.dtype([("suits", "u1", (4, 4)), ("tricks", ">u2", 5)])
 _DEAL_LINE = re.compile(
     r"^[ \t]*+(?:[NESW] *+:)?(?=(?:[^.\n]*+\.){9})[-. \t0-9TJQKA]{48,}+(?::|$)",
     re.IGNORECASE | re.MULTILINE,
@@ -46,50 +46,29 @@ _RANK_VALUES = _decoder({ord(r): RANKS.index(r) for r in RANKS} | {ord("."): _DO
 DIGIT_VALUES = _decoder({digit: tricks for tricks, digit in enumerate(_HEX)}, INVALID)
 
 
-def is_gib_text(text: str) -> bool:
-    """Whether one of the first lines is a deal, rather than a sentence that mentions one."""
-    return _DEAL_LINE.search(text, 0, 2**16) is not None
-
-
-def read_gib_text(text: str, report: Report) -> Listing:
-    """One deal a line, with results or without. A line may also be a PBN deal, `N:...`."""
-    first_deal = _DEAL_LINE.search(text)
-    start = first_deal.start() if first_deal else len(text)
+def read_gib_text(text: str, report: Report) -> Listing | None:
+    """One deal a line, with results or without; None unless one of the first lines is a deal."""
+    if not (first_deal := _DEAL_LINE.search(text, 0, 2**16)):
+        return None
+    start = first_deal.start()
     # What comes before the first deal is a title, unless it has the dots of a damaged deal.
     opening = "\n".join(line * (line.count(".") >= 6) for line in text[:start].split("\n"))
     parts = [_read_block(opening, 1, report)]
     line = 1 + opening.count("\n")
     while start < len(text):
-        end = text.find("\n", start + _BLOCK) + 1 or len(text)
-        parts.append(_read_block(text[start:end], line, report))
-        start, line = end, parts[-1].last_line
-
-    solved = any(part.solved.any() for part in parts)
-    for index, part in enumerate(parts):
-        if solved and not part.solved.all():
-            for place in part.places[~part.solved].tolist():
-                report.add(place, "the line has no results, though others have")
-            parts[index] = part.only(part.solved)
-    owners = np.concatenate([part.owners for part in parts])
-    tricks = np.concatenate([part.tricks for part in parts]) if solved else None
-    return Listing(Deals(owners, tricks), np.concatenate([part.places for part in parts]))
+        block = text[start : text.find("\n", start + _BLOCK) + 1 or len(text)]
+        parts.append(_read_block(block, line, report))
+        start, line = start + len(block), line + block.count("\n")
+    owners, tricks, solved, places = map(np.concatenate, zip(*parts, strict=True))
+    if solved.any() and not solved.all():
+        for place in places[~solved].tolist():
+            report.add(place, "the line has no results, though others have")
+        owners, tricks, places = owners[solved], tricks[solved], places[solved]
+    return Listing(Deals(owners, tricks if solved.any() else None), report.file, places)
 
 
-class _Block(NamedTuple):
-    """The deals in a stretch of text. `tricks` means nothing where a deal is not `solved`."""
-
-    owners: Int8Array
-    tricks: Int8Array
-    solved: _Mask
-    places: NDArray[np.intp]
-    last_line: int
-
-    def only(self, keep: _Mask) -> "_Block":
-        arrays = self.owners[keep], self.tricks[keep], self.solved[keep], self.places[keep]
-        return _Block(*arrays, self.last_line)
-
-
-def _read_block(text: str, first_line: int, report: Report) -> _Block:
+def _read_block(text: str, first_line: int, report: Report) -> list[NDArray[Any]]:
+    """The owners, tricks, whether those mean anything, and the line of each deal in the text."""
     # The padding gives the last line a full row.
     data = np.frombuffer(text.encode("ascii", "replace") + b"\n" + b" " * _LINE_WIDTH, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
@@ -120,15 +99,8 @@ def _read_block(text: str, first_line: int, report: Report) -> _Block:
         if results:
             digits[:, row] = list(results.encode().translate(DIGIT_VALUES))
 
-    tricks = _declarer_tricks(digits, _TEXT_LEADERS)
-    block = _Block(owners, tricks, solved, first_line + long, first_line + len(ends) - 1)
-    return block if good.all() else block.only(good)
-
-
-def tricks_from_digits(digits: str, leaders: tuple[Seat, ...]) -> Int8Array:
-    """The table of declarers' tricks in twenty valid digits with that order of leaders."""
-    values = np.frombuffer(digits.encode().translate(DIGIT_VALUES), np.uint8)
-    return _declarer_tricks(values, leaders)
+    block = [owners, declarer_tricks(digits, _TEXT_LEADERS), solved, first_line + long]
+    return block if good.all() else [array[good] for array in block]
 
 
 def gib_text(deals: Deals) -> bytes:
@@ -151,15 +123,12 @@ def gib_text(deals: Deals) -> bytes:
     return lines.tobytes()
 
 
-def is_gib_binary(data: bytes) -> bool:
-    """Whether the data is not text, and its first records are mostly valid."""
+def read_gib_binary(data: bytes, report: Report) -> Listing | None:
+    """Records of 26 bytes, numbered from 1; None for text, or if the first are mostly invalid."""
     head = data[: 100 * _BINARY.itemsize]
     _, _, dealt, scored = _binary_records(head)
-    return len(dealt) > 0 and min(head) < 8 and bool((dealt & scored).mean() >= 0.5)
-
-
-def read_gib_binary(data: bytes, report: Report) -> Listing:
-    """Records of 26 bytes. Their numbers, from 1, stand in for lines."""
+    if not len(dealt) or min(head) >= 8 or (dealt & scored).mean() < 0.5:
+        return None
     owners, digits, dealt, scored = _binary_records(data)
     good = dealt & scored
     for index in np.flatnonzero(~good).tolist():
@@ -167,25 +136,23 @@ def read_gib_binary(data: bytes, report: Report) -> Listing:
         report.add(index + 1, cause)
     if spare := len(data) % _BINARY.itemsize:
         report.add(len(good) + 1, f"the last record has {spare} of its {_BINARY.itemsize} bytes")
-    tricks = _declarer_tricks(digits[good].reshape(-1, 20).T, _HAND_ORDER)
-    return Listing(Deals(owners[good], tricks), np.flatnonzero(good) + 1)
+    tricks = declarer_tricks(digits[good].reshape(-1, 20).T, _HAND_ORDER)
+    return Listing(Deals(owners[good], tricks), report.file, np.flatnonzero(good) + 1)
 
 
 def _binary_records(data: bytes) -> tuple[Int8Array, _Bytes, _Mask, _Mask]:
     """Owners, North-South's tricks, and which records have valid hands and valid tricks."""
     records = np.frombuffer(data, _BINARY, len(data) // _BINARY.itemsize)
-    suits, words = records["suits"].astype(np.uint32), records["tricks"].astype(np.uint16)
-    by_suit = np.empty((len(records), 4, 13), np.int8)
-    for rank in range(13):  # the ace has the lowest bits, and West is 0
-        by_suit[:, :, rank] = ((suits >> 2 * (12 - rank)) + 3) & 3
-    digits = np.stack([(words >> shift).astype(np.uint8) & 15 for shift in (0, 4, 8, 12)], axis=2)
-    owners = by_suit.reshape(-1, 52)
+    pairs = np.unpackbits(records["suits"][..., ::-1], axis=2, count=26, bitorder="little")
+    from_west = pairs[..., -2::-2] + 2 * pairs[..., ::-2]  # the ace has the lowest bits
+    owners = ((from_west + 3) & 3).view(np.int8).reshape(-1, 52)
+    digits = (records["tricks"][..., None] >> np.arange(0, 16, 4, dtype="u1") & 15).astype(np.uint8)
     dealt = np.all([np.count_nonzero(owners == seat, axis=1) == 13 for seat in range(4)], axis=0)
     return owners, digits, dealt, np.asarray((digits <= 13).all(axis=(1, 2)))
 
 
-def _declarer_tricks(north_south: _Bytes, leaders: tuple[Seat, ...]) -> Int8Array:
-    """(n, 5, 4) tricks from (20, n) digits."""
+def declarer_tricks(north_south: _Bytes, leaders: tuple[Seat, ...]) -> Int8Array:
+    """(n, 5, 4) tricks from (20, n) digits, with that order of leaders in each strain."""
     order = [
         4 * STRAIN_ORDER.index(strain) + leaders.index(declarer.left)
         for strain in Strain
@@ -211,13 +178,9 @@ def _regular_deals(columns: _Bytes) -> tuple[Int8Array, _Mask]:
         suit_start += (values[:, place] == _DOT) * np.uint8(13)
     good &= ((suit_start == 39) & (np.bitwise_count(held) == 13)).all(axis=0)
     good &= np.bitwise_or.reduce(held) == 2**52 - 1
-    west, _, east, south = held
-    return (_bits(east | west) + 2 * _bits(south | west)).view(np.int8), good
-
-
-def _bits(masks: NDArray[np.uint64]) -> _Bytes:
-    octets = masks.astype("<u8").view(np.uint8).reshape(-1, 8)
-    return np.unpackbits(octets, axis=1, count=52, bitorder="little")
+    octets = (held[0] | held[2:]).astype("<u8")[..., None].view(np.uint8)
+    east_or_west, south_or_west = np.unpackbits(octets, axis=2, count=52, bitorder="little")
+    return (east_or_west + 2 * south_or_west).view(np.int8), good
 
 
 def _irregular_line(line: str) -> tuple[Deal, str]:

@@ -6,19 +6,11 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote_plus
 
 from parlour.bridge.board import PASSED_OUT, Board, Contract
-from parlour.bridge.cards import Card, Seat
+from parlour.bridge.cards import CARDS, SEATS, Card, Seat
 from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.formats import notation
 from parlour.bridge.formats.auction import check_lead, settle
-from parlour.bridge.formats.notation import (
-    CALLS,
-    CARDS,
-    SEATS,
-    look_up,
-    read_contract,
-    read_lead,
-    read_number,
-    read_tricks,
-)
+from parlour.bridge.formats.notation import CALLS, CONTRACTS, read_lead, read_number, read_tricks
 from parlour.bridge.formats.problems import RecordError, Report, quoted
 
 LINK = re.compile(r"handviewer\.html\?([^\n\"<>]*+)|[?&](lin=[^\n\"<>]*+)", re.IGNORECASE)
@@ -153,16 +145,13 @@ def _board(record: _Record, source: str) -> Board:
     values = record.values
     hands = values.get("md", "")
     deal, dealer = _deal(hands.lstrip("01234")), _DEALERS.get(hands[:1])
-    for call in record.calls:
-        if call not in CALLS:
-            raise RecordError(f"{quoted(call)} is not a call")
-    calls = tuple(CALLS[call] for call in record.calls)
+    calls = tuple(CALLS.get(call, call) for call in record.calls)
     if record.cards and calls:
         calls += PASSED_OUT  # the play shows that any passes left out were made
     calls, contract, declarer = settle(calls, dealer)
     tricks = values.get("mc", "")
     if listed := _LISTED_RESULT.fullmatch(record.listed_result):
-        stated = read_contract(listed[1] + listed[3])[0], SEATS[listed[2]]
+        stated = CONTRACTS[listed[1] + listed[3]], SEATS[listed[2]]
         if not calls:
             contract, declarer = stated
         if stated == (contract, declarer):
@@ -174,19 +163,10 @@ def _board(record: _Record, source: str) -> Board:
     check_lead(deal, declarer, lead)
     if result is None and contract is not None and declarer is not None:
         result = _tricks_won(deal, contract, declarer, record.cards)
-    return Board(
-        deal=deal,
-        dealer=dealer,
-        auction=calls,
-        contract=contract,
-        declarer=declarer,
-        lead=lead,
-        vulnerability=look_up(_VULNERABILITIES, values.get("sv", ""), "a vulnerability", ""),
-        source=source,
-        result=result,
-        event=record.event,
-        number=_number_in(values.get("ah") or values.get("qx", "")) or None,
-    )
+    at_risk = notation.look_up(_VULNERABILITIES, values.get("sv", ""), "a vulnerability", "")
+    number = _number_in(values.get("ah") or values.get("qx", "")) or None
+    game = dealer, calls, contract, declarer, lead
+    return Board(deal, *game, None, at_risk, source, result, record.event, number)
 
 
 def _deal(text: str) -> Deal:

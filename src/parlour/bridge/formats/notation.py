@@ -1,26 +1,18 @@
-"""The spellings of seats, calls, contracts and cards that the formats share."""
+"""The spellings of calls, contracts and results that the formats share."""
 
 import re
 from collections.abc import Mapping
 from typing import TypeVar
 
 from parlour.bridge.board import Contract
-from parlour.bridge.cards import DECK, RANKS, SUIT_SYMBOLS, SUITS, Card, Seat, Strain
+from parlour.bridge.cards import CARDS, SEATS, STRAINS, Card, Seat
 from parlour.bridge.formats.problems import RecordError, quoted
 
 T = TypeVar("T")
 
 UNKNOWN = ("", "?", "-")
-SEATS = {name: seat for seat in Seat for name in (seat.name, seat.full_name.upper())}
-STRAINS = {name: strain for strain in Strain for name in (strain.name, strain.symbol)} | {
-    "N": Strain.NT
-}
 CALLS = (
-    {
-        f"{level}{name}": f"{level}{strain}"
-        for level in range(1, 8)
-        for name, strain in STRAINS.items()
-    }
+    {f"{level}{name}": f"{level}{s}" for level in range(1, 8) for name, s in STRAINS.items()}
     | dict.fromkeys(("PASS", "P"), "Pass")
     | dict.fromkeys(("X", "D", "DBL", "DOUBLE"), "X")
     | dict.fromkeys(("XX", "R", "RDBL", "REDBL", "REDOUBLE"), "XX")
@@ -33,27 +25,23 @@ CONTRACTS = {
     for risk in risks
 }
 NO_CONTRACT = ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT")
-CARDS = {
-    name: card
-    for card in DECK
-    for suit in (SUITS[card.suit], SUIT_SYMBOLS[card.suit])
-    for rank in (RANKS[card.rank], RANKS[card.rank].replace("T", "10"))
-    for name in (suit + rank, rank + suit)
-}
 _TRICKS = re.compile(r"=|[+-]?[0-9]{1,2}")
 _VAGUE_CARD = re.compile(r"[SHDC][X?-]?|[X?-]?[2-9TJQKA]|[-?*+]*")
 
 
 def look_up(spellings: Mapping[str, T], text: str, what: str, part: str) -> T | None:
     """The meaning of `text` in any case and spacing, or None if it says "unknown"."""
-    if text in spellings:
-        return spellings[text]
-    if not text:
-        return None
+    if text in spellings or not text:
+        return spellings.get(text)
     key = "".join(text.upper().split())
     if key in spellings or key in UNKNOWN:
         return spellings.get(key)
     raise RecordError(f"{quoted(text)} is not {what}", part)
+
+
+def read_seat(text: str, part: str) -> Seat | None:
+    """The seat that a tag names. PBN marks an irregular one with `^`."""
+    return look_up(SEATS, text.lstrip("^"), "a seat", part)
 
 
 def read_contract(text: str) -> tuple[Contract | None, bool]:

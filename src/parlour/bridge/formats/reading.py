@@ -8,12 +8,12 @@ import numpy as np
 
 from parlour.bridge.board import Board
 from parlour.bridge.deals import Deals
-from parlour.bridge.formats.content import decode, describe, is_saved_deals, read_content
-from parlour.bridge.formats.gib import is_gib_binary, is_gib_text, read_gib_binary, read_gib_text
+from parlour.bridge.formats.content import decode, read_content
+from parlour.bridge.formats.gib import read_gib_binary, read_gib_text
 from parlour.bridge.formats.lin import LINK, read_lin
-from parlour.bridge.formats.listing import Listing, as_boards, deals_of
-from parlour.bridge.formats.pbn import read_pbn
-from parlour.bridge.formats.problems import BadRecordsWarning, Report, listing
+from parlour.bridge.formats.listing import Listing, deals_of
+from parlour.bridge.formats.pbn.games import read_pbn
+from parlour.bridge.formats.problems import BadRecordsWarning, Report, listing, quoted
 from parlour.study.errors import DataError
 from parlour.study.paths import StrPath
 
@@ -45,7 +45,7 @@ def read_boards(path: StrPath, *, strict: bool = False) -> list[Board]:
     DataError
         If there is no readable deal, or a file is damaged or too large.
     """
-    return [board for file, contents in _read(path, strict) for board in _boards(file, contents)]
+    return [board for contents in _read(path, strict) for board in contents]
 
 
 def read_deals(path: StrPath, *, strict: bool = False) -> Deals:
@@ -53,7 +53,7 @@ def read_deals(path: StrPath, *, strict: bool = False) -> Deals:
 
     A deal that one file records at several tables comes once.
     """
-    parts = [_deals(contents) for _, contents in _read(path, strict)]
+    parts = [deals_of(contents, distinct=True) for contents in _read(path, strict)]
     if len(parts) == 1:
         return parts[0]
     tables = [part.tricks for part in parts if part.tricks is not None]
@@ -61,15 +61,13 @@ def read_deals(path: StrPath, *, strict: bool = False) -> Deals:
     return Deals(owners, np.concatenate(tables) if len(tables) == len(parts) else None)
 
 
-def _read(path: StrPath, strict: bool) -> list[tuple[str, _Contents]]:
+def _read(path: StrPath, strict: bool) -> list[_Contents]:
     problems: list[str] = []
     if isinstance(path, str) and _ADDRESS.match(path):
         if not LINK.search(path):
             raise DataError(f"{path}: links are never fetched; download the file and give its path")
         name, nothing = "link", "the link doesn't carry the cards, and links are never fetched"
-        found: list[tuple[str, _Contents]] = [
-            (name, read_lin(path, Report(name, strict, problems)))
-        ]
+        found: list[_Contents] = [read_lin(path, Report(name, strict, problems))]
     elif path == "":
         raise DataError("the path is empty: name a file or a folder of boards")
     elif (place := Path(path).expanduser()).is_dir():
@@ -77,24 +75,23 @@ def _read(path: StrPath, strict: bool) -> list[tuple[str, _Contents]]:
         found = _read_folder(place, strict, problems)
     else:
         name, nothing = str(place), "the file is an empty set of deals"
-        found = [(name, _read_file(place, Report(name, strict, problems)))]
-    found = [(file, contents) for file, contents in found if _count(contents)]
-    if not found:
+        found = [_read_file(place, Report(name, strict, problems))]
+    if not any(found):
         cause = f"every record is bad:{listing(problems)}" if problems else nothing
         raise DataError(f"{name}: no deal found; {cause}")
     if problems:
         warnings.warn(BadRecordsWarning(problems), stacklevel=3)
-    return found
+    return list(filter(None, found))
 
 
-def _read_folder(folder: Path, strict: bool, problems: list[str]) -> list[tuple[str, _Contents]]:
+def _read_folder(folder: Path, strict: bool, problems: list[str]) -> list[_Contents]:
     found = []
     for path in sorted(folder.rglob("*"), key=_natural_order):
         hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
         if hidden or not path.is_file():
             continue
         try:
-            found.append((str(path), _read_file(path, Report(str(path), strict, problems))))
+            found.append(_read_file(path, Report(str(path), strict, problems)))
         except (DataError, OSError) as error:
             named_as_boards = not _BRIDGE_SUFFIXES.isdisjoint(map(str.lower, path.suffixes))
             if isinstance(error, NoDealsError) and not named_as_boards:
@@ -107,38 +104,24 @@ def _read_folder(folder: Path, strict: bool, problems: list[str]) -> list[tuple[
 
 def _read_file(path: Path, report: Report) -> _Contents:
     data = read_content(path)
-    if is_saved_deals(path, data):
+    if data.startswith(b"PK") and b".npy" in data[:200]:
         deals = Deals.load(path, data)
-        return Listing(deals, np.arange(1, len(deals) + 1))
-    if is_gib_binary(data):
-        return read_gib_binary(data, report)
+        return Listing(deals, report.file, range(1, len(deals) + 1))
+    if records := read_gib_binary(data, report):
+        return records
     text, problems_before = decode(data), len(report.problems)
-    contents: _Contents = []
     if "[" in text and _PBN_DEAL.search(text):
-        contents = read_pbn(text, report)
+        contents: _Contents = read_pbn(text, report)
     elif ("|" in text and _LIN_DEAL.search(text)) or ("=" in text and LINK.search(text)):
         contents = read_lin(text, report)
-    elif is_gib_text(text):
-        contents = read_gib_text(text, report)
-    if not _count(contents) and len(report.problems) == problems_before:
-        raise NoDealsError(f"{path}: no deal found; the file seems to be {describe(data)}")
+    else:
+        contents = read_gib_text(text, report) or []
+    if not contents and len(report.problems) == problems_before:
+        start = f"begins {quoted(text.lstrip()[:50])}" if text.strip() else "is empty"
+        raise NoDealsError(f"{path}: no deal found in PBN, LIN or GIB; the file {start}")
     return contents
 
 
 def _natural_order(path: Path) -> list[str]:
     """Round 2 before round 10."""
     return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
-
-
-def _count(contents: _Contents) -> int:
-    return len(contents.deals if isinstance(contents, Listing) else contents)
-
-
-def _boards(file: str, contents: _Contents) -> list[Board]:
-    if not isinstance(contents, Listing):
-        return contents
-    return as_boards(contents.deals, (f"{file}:{place}" for place in contents.places.tolist()))
-
-
-def _deals(contents: _Contents) -> Deals:
-    return contents.deals if isinstance(contents, Listing) else deals_of(contents, distinct=True)

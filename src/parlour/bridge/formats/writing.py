@@ -15,8 +15,8 @@ from parlour.bridge.formats.auction import check_lead, outcome, settle
 from parlour.bridge.formats.gib import STRAIN_ORDER, gib_text
 from parlour.bridge.formats.listing import as_boards, deals_of
 from parlour.bridge.formats.notation import CONTRACTS
-from parlour.bridge.formats.pbn import CREATOR
-from parlour.bridge.formats.pbn_tricks import DECLARER_ORDER
+from parlour.bridge.formats.pbn.games import CREATOR
+from parlour.bridge.formats.pbn.trick_tables import DECLARER_ORDER
 from parlour.bridge.formats.problems import RecordError
 from parlour.study.files import write_atomically
 from parlour.study.paths import StrPath
@@ -46,10 +46,9 @@ def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = 
     games = []
     for index, (board, extra) in enumerate(zip(boards, extras, strict=True)):
         try:
-            _check(board)
+            games.append("".join(f"{line}\n" for line in _lines(board, extra)))
         except RecordError as error:
             raise ValueError(f"board {index} can't be written: {error}") from None
-        games.append("".join(f"{line}\n" for line in _lines(board, extra)))
     return _HEADER + "\n".join(games)
 
 
@@ -68,28 +67,26 @@ def _as_boards(items: Writable) -> list[Board]:
     return [item if isinstance(item, Board) else Board(item) for item in listed]
 
 
-def _check(board: Board) -> None:
+def _check(board: Board) -> bool:
+    """Raise unless the board would read back. Return whether dummy played the hand."""
     if board.contract is not None and str(board.contract) not in CONTRACTS:
         raise RecordError(f"{board.contract} is not a contract")
     if board.vulnerability not in (None, "None", "NS", "EW", "All"):
         raise RecordError(f"vulnerability must be None, NS, EW or All, not {board.vulnerability!r}")
     if board.result is not None and board.result not in range(14):
         raise RecordError(f"a result is from 0 to 13 tricks, not {board.result!r}")
-    if board.tricks is not None:
-        table = np.asarray(board.tricks)
-        if (
-            table.shape != (5, 4)
-            or table.dtype.kind not in "iu"
-            or not 0 <= table.min() <= table.max() <= 13
-        ):
-            raise RecordError("tricks must be 5 rows of 4 whole numbers from 0 to 13")
+    table = np.zeros((5, 4), int) if board.tricks is None else np.asarray(board.tricks)
+    if table.shape != (5, 4) or table.dtype.kind not in "iu" or (table // 14).any():
+        raise RecordError("tricks must be 5 rows of 4 whole numbers from 0 to 13")
     _, _, rightful = settle(board.auction, board.dealer, board.contract)
     if rightful is not None and board.declarer not in (None, rightful, rightful.partner):
         raise RecordError(f"the auction makes {rightful.full_name} declarer")
     check_lead(board.deal, board.declarer, board.lead)
+    return rightful is not None and board.declarer == rightful.partner
 
 
 def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
+    swapped = _check(board)
     tags: dict[str, object] = {
         "Event": board.event,
         "Site": "",
@@ -100,7 +97,7 @@ def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
         "Vulnerable": board.vulnerability,
         "Deal": board.deal,
         "Scoring": "",
-        "Declarer": _declarer(board),
+        "Declarer": f"^{board.declarer}" if swapped else board.declarer,
         "Contract": "Pass" if board.passed_out else board.contract,
         "Result": board.result,
     }
@@ -108,8 +105,7 @@ def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
         del tags["Board"]  # other readers insist on a number here
     more = dict(extra)
     cells = [(seat, strain) for seat in DECLARER_ORDER for strain in STRAIN_ORDER]
-    if board.tricks is not None:
-        table = board.tricks
+    if (table := board.tricks) is not None:
         more["DoubleDummyTricks"] = "".join(f"{table[strain][seat]:x}" for seat, strain in cells)
     for name, value in (*tags.items(), *sorted(more.items())):
         yield f'[{name} "{_escaped(value)}"]'
@@ -121,16 +117,9 @@ def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
             yield "*"
     if board.lead is not None and board.declarer is not None:
         yield from (f'[Play "{board.declarer.left}"]', f"{board.lead} - - -", "*")
-    if board.tricks is not None:
+    if table is not None:
         yield r'[OptimumResultTable "Declarer;Denomination\2R;Result\2R"]'
         yield from (f"{seat} {strain!s:>2} {table[strain][seat]:2}" for seat, strain in cells)
-
-
-def _declarer(board: Board) -> str | None:
-    if board.declarer is None:
-        return None
-    _, _, rightful = settle(board.auction, board.dealer, board.contract)
-    return "^" * (rightful == board.declarer.partner) + board.declarer.name
 
 
 def _escaped(value: object) -> str:

@@ -7,33 +7,12 @@ from dataclasses import replace
 from parlour.bridge.board import PASSED_OUT, Board, Contract
 from parlour.bridge.cards import Card, Seat
 from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.formats import notation
 from parlour.bridge.formats.auction import check_lead, settle
-from parlour.bridge.formats.notation import (
-    CONTRACTS,
-    SEATS,
-    UNKNOWN,
-    look_up,
-    read_contract,
-    read_lead,
-    read_number,
-    read_tricks,
-)
-from parlour.bridge.formats.pbn_sections import (
-    column_names,
-    read_auction,
-    read_opening_lead,
-    table_rows,
-)
-from parlour.bridge.formats.pbn_syntax import (
-    OF_THE_DEAL,
-    PLAYED,
-    UNCLOSED,
-    LineCounter,
-    Record,
-    records,
-    without_comments,
-)
-from parlour.bridge.formats.pbn_tricks import TABLE_TAGS, read_table, without_makeable_tables
+from parlour.bridge.formats.notation import UNKNOWN, read_contract, read_seat, read_tricks
+from parlour.bridge.formats.pbn import sections, syntax
+from parlour.bridge.formats.pbn.syntax import OF_THE_DEAL, PLAYED, UNCLOSED, Record
+from parlour.bridge.formats.pbn.trick_tables import TABLE_TAGS, read_table, without_makeable_tables
 from parlour.bridge.formats.problems import RecordError, Report
 
 CREATOR = "%Creator: Parlour"
@@ -44,16 +23,12 @@ Calls = tuple[str, ...]
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
 _ESCAPE = re.compile(r'\\(["\\])')
 _SIDE_RESULT = re.compile(r"(NS|EW) *([0-9]{1,2})\b")
-_VULNERABILITIES = {
-    spelling: meaning
-    for meaning, spellings in {
-        "None": ("None", "NONE", "LOVE", "NEITHER", "NIL", "-", "0", "O"),
-        "NS": ("NS", "N-S", "N/S"),
-        "EW": ("EW", "E-W", "E/W"),
-        "All": ("All", "ALL", "BOTH"),
-    }.items()
-    for spelling in spellings
-}
+_VULNERABILITIES = (
+    dict.fromkeys(("None", "NONE", "LOVE", "NEITHER", "NIL", "-", "0", "O"), "None")
+    | dict.fromkeys(("NS", "N-S", "N/S"), "NS")
+    | dict.fromkeys(("EW", "E-W", "E/W"), "EW")
+    | dict.fromkeys(("All", "ALL", "BOTH"), "All")
+)
 
 
 def read_pbn(text: str, report: Report) -> list[Board]:
@@ -62,7 +37,7 @@ def read_pbn(text: str, report: Report) -> list[Board]:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        boards = _Reader(without_comments(text), report).boards()
+        boards = _Reader(syntax.without_comments(text), report).boards()
     finally:
         if collecting:
             gc.enable()
@@ -73,7 +48,7 @@ class _Reader:
     """One pass over a file, remembering what later records may inherit."""
 
     def __init__(self, text: str, report: Report) -> None:
-        self.text, self.report, self.line_at = text, report, LineCounter(text)
+        self.text, self.report, self.line_at = text, report, syntax.line_finder(text)
         self.latest: Values = {}  # for "#"
         self.standing: Values = {}  # from "##"
         self.dealt: Values = {}  # the last record with a Deal tag, good or bad
@@ -81,17 +56,14 @@ class _Reader:
 
     def boards(self) -> list[Board]:
         boards: list[Board] = []
-        for record in records(self.text):
+        for record in syntax.records(self.text):
             line = self.line_at(next(iter(record.values())).start())
             try:
                 values = self._values(record)
                 if board := self._board(record, values, self.report.place(line)):
-                    if "scoretable" in record:
-                        boards += self._tables(board, record, values["scoretable"])
-                    else:
-                        boards.append(board)
-            except RecordError as error:
-                tag = record.get(error.part)
+                    boards += self._tables(board, record) if "scoretable" in record else [board]
+            except (RecordError, DealError) as error:
+                tag = record.get(error.part if isinstance(error, RecordError) else "deal")
                 self.report.add(self.line_at(tag.start()) if tag else line, error)
         return boards
 
@@ -102,10 +74,11 @@ class _Reader:
             if "#" in value:
                 value = self._inherit(name, value)
             values[name] = value.strip()
+        number = self.dealt.get("board")
         if "deal" in values:
             self.dealt = values
-        elif self._is_another_table(record, values):
-            shared = (name for name in OF_THE_DEAL if name in self.dealt)
+        elif not PLAYED.isdisjoint(record) and values.get("board", number) == number:
+            shared = OF_THE_DEAL.intersection(self.dealt)  # this is another table of that deal
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
         self.latest |= values
         return values
@@ -118,10 +91,6 @@ class _Reader:
         if value.startswith("##"):
             self.standing[name] = inherited[:_LONGEST_INHERITED].strip()
         return inherited
-
-    def _is_another_table(self, record: Record, values: Values) -> bool:
-        number = self.dealt.get("board")
-        return not PLAYED.isdisjoint(record) and values.get("board", number) == number
 
     def _forget_deal(self) -> None:
         self.dealt, self.latest["deal"] = {}, ""
@@ -136,34 +105,22 @@ class _Reader:
             if _is_only_a_heading(record, values):
                 return None
             raise RecordError("the record has no deal", "deal")
-        if self.last is not None and self.last[0] == written:
-            deal, tricks = self.last[1].deal, self.last[1].tricks
-        else:
-            deal, tricks = _deal(written), None
-        if "deal" in record and record["deal"][2] != "#":
-            tricks = None
+        same = self.last[1] if self.last is not None and self.last[0] == written else None
+        deal = same.deal if same else Deal.from_pbn(written)
+        inherited = "deal" not in record or record["deal"][2] == "#"
+        tricks = same.tricks if same and inherited else None
         if not TABLE_TAGS.isdisjoint(values):
             tricks = read_table(record, values) or tricks
 
         dealer, calls = _auction(record, values)
         calls, contract, declarer, lead = self._game(record, values, deal, dealer, calls)
-        event = values.get("event", "")
-        board = Board(
-            deal,
-            dealer,
-            calls,
-            contract,
-            declarer,
-            lead,
-            tricks,
-            look_up(
-                _VULNERABILITIES, values.get("vulnerable", ""), "a vulnerability", "vulnerable"
-            ),
-            source,
-            _result(values.get("result", ""), contract, declarer),
-            _ESCAPE.sub(r"\1", event) if "\\" in event else "" if event == "?" else event,
-            read_number(values.get("board", "")),
-        )
+        at_risk = values.get("vulnerable", "")
+        vulnerability = notation.look_up(_VULNERABILITIES, at_risk, "a vulnerability", "vulnerable")
+        result = _result(values.get("result", ""), contract, declarer)
+        event, number = values.get("event", ""), notation.read_number(values.get("board", ""))
+        event = _ESCAPE.sub(r"\1", event) if "\\" in event else "" if event == "?" else event
+        game = dealer, calls, contract, declarer, lead
+        board = Board(deal, *game, tricks, vulnerability, source, result, event, number)
         self.last = written, board
         return board
 
@@ -177,17 +134,23 @@ class _Reader:
         if passed_out and set(calls) - {"Pass"}:
             raise RecordError("the contract is Pass, but the auction has a bid", "contract")
         calls, contract, rightful = settle(PASSED_OUT if passed_out else calls, dealer, contract)
-        lead = read_opening_lead(record["play"][4]) if "play" in record else None
+        lead = sections.read_opening_lead(record["play"][4]) if "play" in record else None
         if calls == PASSED_OUT:
             if lead is not None:
                 raise RecordError(f"{lead} is led, but the board was passed out", "play")
             return calls, None, None, None
         named = values.get("declarer", "")
-        declarer = look_up(SEATS, named.lstrip("^"), "a seat", "declarer")
+        declarer = read_seat(named, "declarer")
         if declarer is None:
             declarer = rightful
         if lead is not None:
-            declarer = _declarer_facing(lead, deal, values["play"], declarer)
+            leader = read_seat(values["play"], "play")
+            if declarer is None:
+                declarer = None if leader is None else leader.right
+            elif leader is not None and leader != (declarer + 1) % 4:
+                cause = f"{declarer.full_name} declares, but {leader.full_name} leads"
+                raise RecordError(cause, "play")
+            check_lead(deal, declarer, lead)
         if rightful is None or declarer is None or declarer == rightful:
             return calls, contract, declarer, lead
         if "^" in named and declarer == rightful.partner:  # dummy played the hand
@@ -199,20 +162,20 @@ class _Reader:
         self.report.add(self.line_at(record["auction"].start()), cause, "kept without its auction")
         return (), contract, declarer, lead
 
-    def _tables(self, board: Board, record: Record, header: str) -> list[Board]:
+    def _tables(self, board: Board, record: Record) -> list[Board]:
         """A board for each row of a ScoreTable with leads, after the record's own game if any."""
-        columns, tag = column_names(header), record["scoretable"]
+        columns, tag = sections.column_names(self.latest["scoretable"]), record["scoretable"]
         if "lead" not in columns:
             return [board]
         first_line = self.line_at(tag.start(4))
         tables = []
-        for offset, row in table_rows(tag[4], len(columns)):
+        for offset, row in sections.table_rows(tag[4], len(columns)):
             line = first_line + offset
             try:
                 if len(row) == len(columns):
                     cells = dict(zip(columns, row, strict=True))
                     tables += _table(board, cells, self.report.place(line))
-                elif any(cell.upper() in CONTRACTS for cell in row):
+                elif any(cell.upper() in notation.CONTRACTS for cell in row):
                     raise RecordError(f"the row has {len(row)} cells for {len(columns)} columns")
             except RecordError as error:
                 self.report.add(line, error)
@@ -232,42 +195,19 @@ def _is_only_a_heading(record: Record, values: Values) -> bool:
     return not played and record["deal"][2] != "#"
 
 
-def _deal(text: str) -> Deal:
-    try:
-        return Deal.from_pbn(text)
-    except DealError as error:
-        raise RecordError(str(error), "deal") from None
-
-
 def _auction(record: Record, values: Values) -> tuple[Seat | None, Calls]:
-    dealer = look_up(SEATS, values.get("dealer", ""), "a seat", "dealer")
+    dealer = read_seat(values.get("dealer", ""), "dealer")
     if "auction" not in record:
         return dealer, ()
-    skipped, calls = read_auction(record["auction"][4])
-    first = look_up(SEATS, values["auction"], "a seat", "auction") if calls else None
+    skipped, calls = sections.read_auction(record["auction"][4])
+    first = read_seat(values["auction"], "auction") if calls else None
     if first is None:
         return dealer, calls
-    if skipped:
-        first = Seat((first + skipped) % 4)
+    first = Seat((first + skipped) % 4) if skipped else first
     if dealer is not None and dealer != first:
         cause = f"{dealer.full_name} deals, but {first.full_name} calls first"
         raise RecordError(cause, "auction")
     return first, calls
-
-
-def _declarer_facing(
-    lead: Card, deal: Deal, named_leader: str, declarer: Seat | None
-) -> Seat | None:
-    leader = look_up(SEATS, named_leader, "a seat", "play")
-    if leader is not None:
-        if declarer is None:
-            declarer = leader.right
-        elif leader != (declarer + 1) % 4:
-            raise RecordError(
-                f"{declarer.full_name} declares, but {leader.full_name} leads", "play"
-            )
-    check_lead(deal, declarer, lead)
-    return declarer
 
 
 def _result(text: str, contract: Contract | None, declarer: Seat | None) -> int | None:
@@ -289,21 +229,13 @@ def _table(board: Board, cells: Values, source: str) -> list[Board]:
     if not written[:1].isdigit() and cells["lead"] in UNKNOWN and written[:1].upper() != "P":
         return []
     contract, passed_out = read_contract(written)
-    declarer, lead = None, None
-    if not passed_out:
-        declarer = look_up(SEATS, cells.get("declarer", "").lstrip("^"), "a seat", "declarer")
-        lead = read_lead(cells["lead"])
-        check_lead(board.deal, declarer, lead)
-    table = replace(
-        board,
-        auction=PASSED_OUT if passed_out else (),
-        contract=contract,
-        declarer=declarer,
-        lead=lead,
-        result=_result(cells.get("result", ""), contract, declarer),
-        source=source,
-    )
-    return [table]
+    game = replace(board, source=source, contract=contract, declarer=None, lead=None, result=None)
+    if passed_out:
+        return [replace(game, auction=PASSED_OUT)]
+    declarer = read_seat(cells.get("declarer", ""), "declarer")
+    check_lead(board.deal, declarer, lead := notation.read_lead(cells["lead"]))
+    result = _result(cells.get("result", ""), contract, declarer)
+    return [replace(game, auction=(), declarer=declarer, lead=lead, result=result)]
 
 
 def _same_game(table: Board, own: Board) -> bool:

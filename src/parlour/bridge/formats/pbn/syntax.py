@@ -1,7 +1,11 @@
 """PBN text cut into records of tags. Every pattern here takes time linear in the text."""
 
 import re
-from collections.abc import Collection, Iterator
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+
+import numpy as np
 
 # A match's groups: the tag's name, its value if quoted, its value if not, and the text after it.
 Tag = re.Match[str]
@@ -34,25 +38,17 @@ _TAG = re.compile(
     (?: \[ (?:Site|Date|West|North|East|South|Scoring|Room|Round) \ "[^"\\\n]*+" \]\n (?=\[) )*+""",
     re.VERBOSE | re.MULTILINE,
 )
-_UP_TO_COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+')
-_UP_TO_BRACE = re.compile(r"[^{}]*+")
+_COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+()')
+_BRACE = re.compile("[{}]")
+_LINE_END, _GAP = re.compile("\n"), re.compile("\n\n")
 _DEAL_LINE = re.compile(r"\n[ \t]*+\[[ \t]*+deal\b", re.IGNORECASE)
 _SPACES_ONLY = re.compile(r"\n[ \t]++(?=\n)")
 
 
-class LineCounter:
-    """Line numbers of places in a text, quick when each is near the one before."""
-
-    def __init__(self, text: str) -> None:
-        self._text, self._position, self._line = text, 0, 1
-
-    def __call__(self, position: int) -> int:
-        if position >= self._position:
-            self._line += self._text.count("\n", self._position, position)
-        else:
-            self._line -= self._text.count("\n", position, self._position)
-        self._position = position
-        return self._line
+def line_finder(text: str) -> Callable[[int], int]:
+    """What gives the line number of a place in the text."""
+    characters = np.frombuffer(b"\n" + text.encode("ascii", "replace"), np.uint8)
+    return partial(bisect, np.flatnonzero(characters == ord("\n")).data)
 
 
 def without_comments(text: str) -> str:
@@ -62,12 +58,12 @@ def without_comments(text: str) -> str:
     last = max(map(text.rfind, "{;%"))
     parts, position = [], 0
     while position <= last:
-        start = _end_of(_UP_TO_COMMENT, text, position)
+        start = _find(_COMMENT, text, position, len(text))
         parts.append(text[position:start])
         if text.startswith("{", start):
             position, closed = _end_of_comment(text, start)
         else:
-            position, closed = _find(text, "\n", start, len(text)), True
+            position, closed = _find(_LINE_END, text, start, len(text)), True
         # The spaces keep an emptied line from ending the record.
         parts.append(" " if closed else f'[{UNCLOSED} ""]')
         parts.append("\n " * text.count("\n", start, position))
@@ -81,11 +77,10 @@ def records(text: str) -> Iterator[Record]:
     """
     record: Record = {}
     for paragraph in _paragraphs(text):
-        if record and _continues(record, paragraph):
+        if not record or _continues(record, paragraph):
             record |= paragraph
         else:
-            if record:
-                yield record
+            yield record
             record = paragraph
     if record:
         yield record
@@ -105,20 +100,19 @@ def _paragraphs(text: str) -> Iterator[Record]:
         if (name := tag[1].lower()) in _WANTED:
             tags.append((name, tag))
         if "\n\n" in tag[4]:
-            paragraph = dict(tags)
-            if len(paragraph) == len(tags):
-                yield paragraph
-            else:
-                yield from _split_at_repeats(tags)
+            yield from _split_at_repeats(tags)
             tags = []
     yield from _split_at_repeats(tags)
 
 
 def _split_at_repeats(tags: list[tuple[str, Tag]]) -> Iterator[Record]:
     """A repeated tag is ignored, unless the paragraph holds several boards run together."""
+    if len(record := dict(tags)) == len(tags):
+        yield record
+        return
     telling = [name for name, _ in tags if name in _MAKES_A_BOARD]
     several = len(set(telling)) < len(telling)
-    record: Record = {}
+    record = {}
     for name, tag in tags:
         if several and not _MAKES_A_BOARD.isdisjoint(record) and not _continues(record, [name]):
             yield record
@@ -133,21 +127,16 @@ def _end_of_comment(text: str, start: int) -> tuple[int, bool]:
     A comment that runs over a deal into another comment, or off the end of the file, has lost
     its closing brace. It ends with its paragraph, so that later records are saved.
     """
-    brace = _end_of(_UP_TO_BRACE, text, start + 1)
+    brace = _find(_BRACE, text, start + 1, len(text))
     if text.startswith("}", brace):
         return brace + 1, True
-    next_deal = _DEAL_LINE.search(text, start, brace)
-    if next_deal is None and brace < len(text):
+    next_deal, gap = _find(_DEAL_LINE, text, start, brace), _find(_GAP, text, start, brace)
+    if next_deal == brace < len(text):
         return brace, True  # a brace inside a comment: the comment goes on from there
-    end = _find(text, "\n\n", start, brace)
-    return (next_deal.start() if next_deal and end == brace else end), False
+    return (next_deal if gap == brace else gap), False
 
 
-def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
-    match = pattern.match(text, start)
-    return match.end() if match else start
-
-
-def _find(text: str, wanted: str, start: int, end: int) -> int:
-    found = text.find(wanted, start, end)
-    return end if found < 0 else found
+def _find(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
+    """Where the pattern, or its group if it has one, is first found; or else `end`."""
+    match = pattern.search(text, start, end)
+    return match.start(pattern.groups) if match else end

@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
+from struct import iter_unpack
+
+import numpy as np
 
 from parlour.bridge.board import Board, Table
-from parlour.bridge.cards import Seat, Strain
-from parlour.bridge.formats.gib import DIGIT_VALUES, INVALID, STRAIN_ORDER, tricks_from_digits
-from parlour.bridge.formats.notation import SEATS, STRAINS, UNKNOWN
-from parlour.bridge.formats.pbn_sections import column_names, table_rows
-from parlour.bridge.formats.pbn_syntax import Record
+from parlour.bridge.cards import SEATS, STRAINS, Seat, Strain
+from parlour.bridge.formats.gib import DIGIT_VALUES, INVALID, STRAIN_ORDER, declarer_tricks
+from parlour.bridge.formats.notation import UNKNOWN
+from parlour.bridge.formats.pbn.sections import column_names, table_rows
+from parlour.bridge.formats.pbn.syntax import Record
 from parlour.bridge.formats.problems import RecordError, quoted
 
 TABLE_TAGS = frozenset({"optimumresulttable", "doubledummytricks", "ability", "ddresults"})
@@ -33,10 +36,7 @@ def read_table(record: Record, values: Mapping[str, str]) -> Table | None:
     for other in others:
         if other != found:
             found = bytes(map(_agreed, range(20), found, other))
-    if INVALID in found:
-        return None
-    flat = tuple(found)
-    return flat[:4], flat[4:8], flat[8:12], flat[12:16], flat[16:]
+    return None if INVALID in found else tuple(iter_unpack("4B", found))
 
 
 def without_makeable_tables(boards: list[Board]) -> list[Board]:
@@ -68,7 +68,8 @@ def _sources(record: Record, values: Mapping[str, str]) -> Iterator[bytes]:
         yield _from_digits("".join(by_seat.get(seat.name, "?????") for seat in DECLARER_ORDER))
     if "ddresults" in values and re.fullmatch(r"[0-9A-Da-d]{20}", values["ddresults"]):
         # Jack's tag is GIB's digits, but with the leaders from North.
-        yield tricks_from_digits(values["ddresults"], tuple(Seat)).tobytes()
+        north_south = np.frombuffer(values["ddresults"].encode().translate(DIGIT_VALUES), np.uint8)
+        yield declarer_tricks(north_south, tuple(Seat)).tobytes()
 
 
 def _agreed(place: int, one: int, other: int) -> int:

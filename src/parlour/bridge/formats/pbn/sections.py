@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
-from parlour.bridge.cards import Card
-from parlour.bridge.formats.notation import CALLS, CARDS, read_lead
+from parlour.bridge.cards import CARDS, Card
+from parlour.bridge.formats.notation import CALLS, read_lead
 from parlour.bridge.formats.problems import RecordError, quoted
 
 _ANNOTATION = re.compile(r"=[0-9]++=|\$[0-9]++|[!?]++")
@@ -17,10 +18,8 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
     An auction with a call out of turn (`^S`) can't be given as one call a seat, so has none.
     """
     section = section.upper()
-    try:
+    with suppress(KeyError):
         return 0, tuple(map(CALLS.__getitem__, section.split()))
-    except KeyError:
-        pass
     if "^S" in section:
         return 0, ()
     skipped = 0

@@ -1,0 +1,1 @@
+"""Portable Bridge Notation: text to records (`syntax`), and records to boards (`games`)."""

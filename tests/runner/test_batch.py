@@ -90,7 +90,7 @@ def test_failures_are_named_and_kept_and_spoil_nothing(toy, capsys, monkeypatch)
         raise OSError(errno.ENOSPC, "No space left on device", str(path))
 
     monkeypatch.setattr(batch, "write_atomically", full)
-    assert main(["run", toy("rate")]) == 1
+    assert main(["run", toy("rate + 1")]) == 1
     assert "No space left" in capsys.readouterr().err
     assert contents(OUT / "toy") == before
 

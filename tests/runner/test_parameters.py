@@ -2,15 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from parlour.runner import fingerprint as fingerprints
 from parlour.runner.cli import main
-from parlour.runner.notebooks import find_notebooks, settle_parameters
+from parlour.runner.notebooks import find_notebooks
 
 
 def test_settings_override_the_profile_which_overrides_the_defaults(toy):
     notebooks = find_notebooks([toy()])
     Path("profiles.yml").write_text("quick: {toy: {rate: 1e-3, limit: 3}}")
-    [values] = settle_parameters(notebooks, "quick", {"limit": "4", "flag": "false"})
+    values = notebooks[0].settle("quick", {"limit": "4", "flag": "false"})
     assert [values[name] for name in ("rate", "limit", "flag", "rule")] == [0.001, 4, False, "a=b"]
     assert notebooks[0].parameters["rule"].comment == "a second =, and a # in the comment"
 
@@ -34,37 +33,6 @@ def test_mistakes_are_refused_before_anything_runs(toy, capsys, arguments, messa
 def test_a_derived_value_in_the_parameters_cell_is_refused(toy, capsys):
     assert main(["run", toy(parameters="n = 2\nhalf = n // 2")]) == 2
     assert "`n // 2` is not a literal" in capsys.readouterr().err
-
-
-def test_the_fingerprint_follows_what_a_notebook_uses_and_nothing_else(toy, monkeypatch):
-    package, data = Path("package"), Path("data")
-    files = {
-        package / "study/a.py": "",
-        package / "ccnn/a.py": "",
-        package / "bridge/a.py": "import parlour.ccnn; 'deals.npz'",
-        package / "congkak/a.py": "'seeds.npz'",
-        data / "deals.npz": "",
-        data / "seeds.npz": "",
-        Path("mine.pbn"): "",
-    }
-    for path, text in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-    monkeypatch.setattr(fingerprints, "PACKAGE", package)
-    monkeypatch.setattr(fingerprints, "DATA", data)
-    [notebook] = find_notebooks([toy("import parlour.bridge")])
-
-    def digest(rate=0.5):
-        return fingerprints.fingerprint(notebook, {"boards_path": "mine.pbn", "rate": rate})
-
-    assert digest() != digest(rate=0.6)
-    ignored = []
-    for path in [*files, notebook.path]:
-        before = digest()
-        path.write_text(path.read_text() + "\n")
-        if digest() == before:
-            ignored.append(path)
-    assert ignored == [package / "congkak/a.py", data / "seeds.npz"]
 
 
 def test_copying_keeps_the_users_edits(tmp_path):

@@ -2,19 +2,12 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from parlour.runner.batch import Job, exclusive, run_jobs
-from parlour.runner.notebooks import (
-    OUT_DIR,
-    PROFILES_FILE,
-    RESULTS_DIR,
-    Notebook,
-    find_notebooks,
-    settle_parameters,
-)
+from parlour.runner.batch import Job, exclusive, plan_jobs, run_jobs
+from parlour.runner.notebooks import OUT_DIR, PROFILES_FILE, RESULTS_DIR, find_notebooks
 from parlour.study.files import csv_text, write_atomically
 from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
 from parlour.study.record.parameters import describe
@@ -26,7 +19,7 @@ def run(options: Namespace) -> int:
     """Run the notebooks that have changed, and write the report."""
     from parlour.runner.report import write_report
 
-    jobs = _plan(find_notebooks(options.notebooks), options.profile, dict(options.set))
+    jobs = plan_jobs(find_notebooks(options.notebooks), options.profile, dict(options.set))
     out = options.out or RESULTS / options.profile
     with exclusive(out):
         failed = _execute(jobs, out, options)
@@ -146,14 +139,9 @@ def train_champion(options: Namespace) -> None:
     retrain(options.out, options.jobs or -1)
 
 
-def _plan(notebooks: Sequence[Notebook], profile: str, settings: Mapping[str, str]) -> list[Job]:
-    settled = settle_parameters(notebooks, profile, settings)
-    return [Job(nb, values, nb.name) for nb, values in zip(notebooks, settled, strict=True)]
-
-
 def _reference_jobs(options: Namespace) -> list[Job]:
     notebooks = find_notebooks(options.notebooks)
-    return _plan([nb for nb in notebooks if RESULTS_DIR not in nb.parameters], "paper", {})
+    return plan_jobs([nb for nb in notebooks if RESULTS_DIR not in nb.parameters], "paper", {})
 
 
 def _execute(jobs: Sequence[Job], out: Path, options: Namespace) -> int:

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
 
@@ -13,73 +15,66 @@ from parlour._moved import MOVED
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
 from parlour.study.paths import DATA, PACKAGE, REFERENCE
 from parlour.study.record.claims import CLAIMS_FILE
+from parlour.study.record.results_folder import input_files
 
-_SUBPACKAGES = ("study", "ccnn", "bridge", "congkak", "experiments")
+_IMPORT = re.compile(r"(?m)^\s*(?:from \S+ )?import (?:\([^)]*\)|.*)|\bparlour\.[\w.]+")
 
 
 def fingerprint(notebook: Notebook, values: Mapping[str, Any]) -> str:
-    """Changes with the notebook, its parameters, the files they name, and its code and data."""
-    used = _subpackages(notebook.code)
-    files = [notebook.path, *_data_files(used, notebook.code)]
-    for name in sorted(used):
-        files += _files_in(PACKAGE / name)
+    """Changes with the notebook's cells, its parameters, the files they name, its code and data."""
+    sources = _sources(notebook.code)
+    files = [*sources, *_data_files(notebook.code + _text(sources))]
     for name, value in values.items():
         if name == RESULTS_DIR:
-            for folder in (Path(value or REFERENCE), REFERENCE):
-                claims = sorted(folder.glob(f"*/{CLAIMS_FILE}"))
-                files += [path for path in claims if path.parent.name != notebook.name]
-        elif name.endswith("_path") and value:
-            files += _files_in(Path(value))
+            claims = [*Path(value).glob(f"*/{CLAIMS_FILE}"), *REFERENCE.glob(f"*/{CLAIMS_FILE}")]
+            files += sorted(path for path in claims if path.parent.name != notebook.name)
+        elif name.endswith("_path") and value and os.path.exists(value):  # noqa: PTH110 (a URL)
+            files += input_files(Path(value))
     settings = {name: value for name, value in values.items() if name not in (OUT_DIR, RESULTS_DIR)}
-    digest = hashlib.sha256(json.dumps([settings, _environment()], sort_keys=True).encode())
+    digest = hashlib.sha256(json.dumps([notebook.cells, settings, _environment()]).encode())
     for path in files:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
 
 
-def _subpackages(code: str) -> set[str]:
-    """Those that `code` imports, and those that they do. A doubtful import counts as all."""
-    if re.search(r"^\s*(from parlour import|import parlour\s*$)", code, re.MULTILINE):
-        return set(_SUBPACKAGES)
-    found: set[str] = set()
-    for old, new in MOVED.items():
-        if old.rpartition(".")[2] in code:
-            code += "".join(f"\nparlour.{path}" for path in new.split())
-    while fresh := {name for name in _SUBPACKAGES if f"parlour.{name}" in code} - found:
+def _sources(code: str) -> list[Path]:
+    """The Python files that `code` may reach: whole subpackages, experiments and local modules."""
+    parts = [*PACKAGE.iterdir(), *PACKAGE.glob("experiments/*"), *Path().glob("*.py")]
+    parts = [part for part in parts if part != PACKAGE / "experiments"]
+    found = {*PACKAGE.glob("*.py"), *PACKAGE.glob("experiments/__init__.py")}
+    while code:
+        names = {name for line in _IMPORT.findall(code) for name in _names(line)}
+        fresh = {path for part in parts if part.stem in names for path in input_files(part)} - found
         found |= fresh
-        code = "".join(map(_source, fresh))
-    return found
+        code = _text(fresh)
+    return sorted(found)
 
 
-def _data_files(used: Iterable[str], code: str) -> Iterator[Path]:
-    """Every shipped data file, but for those that only unused subpackages name."""
-    own = code + "".join(map(_source, used))
-    everything = "".join(map(_source, _SUBPACKAGES))
+def _names(statement: str) -> set[str]:
+    """The words of an import, and those of the new path if it names an old one."""
+    words = set(re.findall(r"\w+", statement))
+    moved = (new for old, new in MOVED.items() if words >= set(old.split(".")))
+    return words.union(re.findall(r"\w+", " ".join(moved)))
+
+
+def _data_files(used_code: str) -> Iterator[Path]:
+    """Every shipped data file, but for those that only unused code names."""
+    everything = _text(input_files(PACKAGE))
     for path in sorted(DATA.glob("*.*")):
-        if path.suffix != ".md" and (path.name in own or path.name not in everything):
+        if path.suffix != ".md" and (path.name in used_code or path.name not in everything):
             yield path
 
 
-def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path] if _is_file(path) else []
-    return [p for p in sorted(path.rglob("*")) if p.is_file() and "__pycache__" not in p.parts]
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a hand viewer URL is too long for a file name
-        return False
-
-
-def _source(subpackage: str) -> str:
-    return "".join(path.read_text("utf-8") for path in (PACKAGE / subpackage).rglob("*.py"))
+def _text(files: Iterable[Path]) -> str:
+    return "\n".join(path.read_text("utf-8", "replace") for path in files if path.suffix == ".py")
 
 
 @cache
 def _environment() -> list[str]:
+    """Python's version, and those of the packages that Parlour needs to run."""
+    needs = (line.replace("-", "_") for line in requires("parlour") or () if "extra" not in line)
+    names = {re.split(r"\W", line)[0] for line in needs}
     # The folders' names hold the versions, and are far quicker to read than the metadata.
     installed = (path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
-    return sorted({sys.version, *installed})
+    return [sys.version, *sorted({n for n in installed if n.split("-")[0].lower() in names})]

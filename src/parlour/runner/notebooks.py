@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import GenericAlias, NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -20,8 +20,7 @@ OUT_DIR = "out_dir"
 RESULTS_DIR = "results_dir"  # a notebook with this parameter reads the others' results
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     """One line of a parameters cell."""
 
     kind: Any
@@ -34,14 +33,21 @@ class Notebook:
     """A notebook's file, and what can be known of it without running it."""
 
     path: Path
-    title: str
-    code: str
-    n_cells: int
+    cells: list[tuple[str, str]]  # each one's type and source
     parameters: dict[str, Parameter]
 
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def title(self) -> str:
+        headings = (text for kind, text in self.cells if kind == "markdown" and text[:2] == "# ")
+        return next(headings, f"# {self.name}").splitlines()[0][2:]
+
+    @property
+    def code(self) -> str:
+        return "\n".join(text for kind, text in self.cells if kind == "code")
 
     @classmethod
     def read(cls, path: Path) -> "Notebook":
@@ -51,14 +57,16 @@ class Notebook:
             tagged = ["parameters" in cell["metadata"].get("tags", ()) for cell in cells]
         except (ValueError, KeyError, TypeError) as error:
             raise DataError(f"{path}: not a Jupyter notebook ({error})") from None
-        headings = (text for kind, text in texts if kind == "markdown" and text.startswith("# "))
-        return cls(
-            path,
-            next(headings, f"# {path.stem}").splitlines()[0][2:],
-            "\n".join(text for kind, text in texts if kind == "code"),
-            len(cells),
-            _read_parameters(path, texts[tagged.index(True)][1]) if any(tagged) else {},
-        )
+        declared = texts[tagged.index(True)][1] if any(tagged) else ""
+        return cls(path, texts, _read_parameters(path, declared))
+
+    def settle(self, profile: str, settings: Mapping[str, object]) -> dict[str, Any]:
+        """The values to run with: the defaults, under the profile's, under `settings`."""
+        chosen, declared = _profile_values(self, profile) | dict(settings), self.parameters
+        try:
+            return {n: convert(n, chosen.get(n, p.default), p.kind) for n, p in declared.items()}
+        except ParameterError as error:
+            raise ParameterError(f"{self.name}: {error}") from None
 
 
 def find_notebooks(wanted: Sequence[str] = ()) -> list[Notebook]:
@@ -70,31 +78,6 @@ def find_notebooks(wanted: Sequence[str] = ()) -> list[Notebook]:
         if paths.setdefault(path.stem, path).resolve() != path.resolve():
             raise ValueError(f"{path} and {paths[path.stem]} would share one results folder")
     return [Notebook.read(path) for path in (paths or shipped).values()]
-
-
-def settle_parameters(
-    notebooks: Sequence[Notebook], profile: str, settings: Mapping[str, object]
-) -> list[dict[str, Any]]:
-    """Each notebook's values: its defaults, under the profile's, under `settings`.
-
-    A setting goes to every notebook that has the parameter, and at least one must.
-    """
-    check_names(settings, notebooks)
-    settled = []
-    for notebook in notebooks:
-        values = {name: parameter.default for name, parameter in notebook.parameters.items()}
-        values |= _profile_values(notebook, profile)
-        values |= {name: value for name, value in settings.items() if name in values}
-        try:
-            settled.append(
-                {
-                    name: convert(name, values[name], p.kind)
-                    for name, p in notebook.parameters.items()
-                }
-            )
-        except ParameterError as error:
-            raise ParameterError(f"{notebook.name}: {error}") from None
-    return settled
 
 
 def check_names(names: Iterable[str], notebooks: Sequence[Notebook]) -> None:
@@ -130,14 +113,13 @@ def _profile_values(notebook: Notebook, profile: str) -> dict[str, object]:
     try:
         profiles = dict(yaml.safe_load(path.read_bytes()))
         values = dict((profiles.get(profile) or {}).get(notebook.name) or {})
-    except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
-        raise DataError(f"{path}: expected profile, notebook, then parameters ({error})") from None
-    try:
         if profile not in profiles:
             raise ParameterError(f"no profile {profile!r}; {_suggestion(profile, profiles)}")
         check_names(values, [notebook])
     except ParameterError as error:
         raise ParameterError(f"{path}: {error}") from None
+    except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
+        raise DataError(f"{path}: expected profile, notebook, then parameters ({error})") from None
     return values
 
 
@@ -150,15 +132,14 @@ def _read_parameters(path: Path, source: str) -> dict[str, Parameter]:
             rest = lines[(statement.end_lineno or 0) - 1][statement.end_col_offset :].decode()
             match statement:
                 case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
-                    default, kind = _literal(value), _annotated_type(annotation)
+                    kind = _annotated_type(annotation)
                 case ast.Assign([ast.Name(name)], value):
-                    default = _literal(value)
-                    kind = _type_of(default)
+                    kind = _type_of(_literal(value))
                 case ast.ImportFrom("typing"):
                     continue
                 case _:
                     raise ValueError(f"`{ast.unparse(statement)}` is not an assignment")
-            parameters[name] = Parameter(kind, default, rest.strip("# "))
+            parameters[name] = Parameter(kind, _literal(value), rest.strip("# "))
     except (SyntaxError, ValueError) as error:
         raise ParameterError(f"{path}: in the parameters cell, {error}") from None
     return parameters

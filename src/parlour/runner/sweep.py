@@ -6,13 +6,12 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import GenericAlias
-from typing import Any
 
 import pandas as pd
 
 from parlour.runner.batch import Job
-from parlour.runner.notebooks import Notebook, check_names, settle_parameters
-from parlour.study.record.claims import load_claims
+from parlour.runner.notebooks import Notebook, check_names
+from parlour.study.record.claims import claims_rows, load_claims
 from parlour.study.record.parameters import ParameterError, convert
 
 
@@ -20,7 +19,7 @@ def plan_sweep(
     notebook: Notebook, profile: str, settings: Mapping[str, str], grid: Mapping[str, str]
 ) -> list[Job]:
     """A job for every combination of the grid's comma-separated values."""
-    check_names(grid, [notebook])
+    check_names([*grid, *settings], [notebook])
     axes = {}
     for name, text in grid.items():
         axes[name] = convert(name, f"[{text}]", GenericAlias(list, notebook.parameters[name].kind))
@@ -29,7 +28,7 @@ def plan_sweep(
     jobs = {}
     for combination in itertools.product(*axes.values()):
         point = dict(zip(axes, combination, strict=True))
-        [values] = settle_parameters([notebook], profile, {**settings, **point})
+        values = notebook.settle(profile, {**settings, **point})
         # Named by content, so that a wider grid reuses the runs of a narrower one.
         digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
         jobs[digest] = Job(notebook, values, f"{notebook.name}-{digest[:8]}")
@@ -42,7 +41,7 @@ def gather_sweep(
     """Every run's claims, or its rows of `table`, each beside the swept parameters."""
     frames = []
     for job in jobs:
-        frame = _claims(out / job.label) if table is None else _table(out / job.label, table)
+        frame = _table(out / job.label, table)
         for position, name in enumerate(swept):
             value = job.values[name]
             column = f"{name} (parameter)" if name in frame else name
@@ -51,14 +50,9 @@ def gather_sweep(
     return pd.concat(frames, ignore_index=True)
 
 
-def _claims(folder: Path) -> pd.DataFrame:
-    rows: list[tuple[Any, ...]] = [
-        (claim.id, claim.measured, *claim.numbers, claim.verdict) for claim in load_claims(folder)
-    ]
-    return pd.DataFrame(rows, columns=["claim", "measured", "estimate", "low", "high", "verdict"])
-
-
-def _table(folder: Path, name: str) -> pd.DataFrame:
+def _table(folder: Path, name: str | None) -> pd.DataFrame:
+    if name is None:
+        return pd.DataFrame(claims_rows(load_claims(folder))).rename(columns={"id": "claim"})
     paths = {path.stem: path for path in sorted(folder.glob("t*/*.csv"))}  # tables and timings
     if name not in paths:
         raise ValueError(f"{folder} has no table {name!r}; choose from: {', '.join(paths)}")

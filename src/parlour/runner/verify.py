@@ -62,11 +62,9 @@ def _compare_tables(reference: Path, fresh: Path, tolerance: float) -> Iterator[
     else:
         for line, (old_row, new_row) in enumerate(zip(old_rows, new_rows, strict=True), 2):
             for column, old, new in zip(columns, old_row, new_row, strict=True):
-                if old != new and not _close(_number(old), _number(new), tolerance):
-                    yield (
-                        f"line {line} ({old_row[0]}), {column} is {new or 'empty'}, "
-                        f"and was {old or 'empty'} (tolerance {tolerance:g})"
-                    )
+                if old != new and not _close(old, new, tolerance):
+                    moved = f"{column} is {new or 'empty'}, and was {old or 'empty'}"
+                    yield f"line {line} ({old_row[0]}), {moved} (tolerance {tolerance:g})"
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -74,12 +72,8 @@ def _rows(path: Path) -> list[list[str]]:
         return list(csv.reader(file))
 
 
-def _number(text: str) -> float:
+def _close(first: str | float, second: str | float, tolerance: float) -> bool:
     try:
-        return float(text)
-    except ValueError:
-        return math.nan
-
-
-def _close(first: float, second: float, tolerance: float) -> bool:
-    return math.isclose(first, second, rel_tol=_ROUNDING, abs_tol=tolerance)
+        return math.isclose(float(first), float(second), rel_tol=_ROUNDING, abs_tol=tolerance)
+    except ValueError:  # text
+        return False

@@ -4,9 +4,11 @@ import hashlib
 import json
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from parlour.study.files import load_json, replace_folder, write_atomically
+from parlour.study.errors import DataError
+from parlour.study.files import load_json, replace_folder, restore_folder, write_atomically
 
 RUN_FILE = "run.json"
 LOCK_FILE = ".lock"
@@ -21,10 +23,10 @@ def publish(folder: Path, files: Mapping[str, str | bytes]) -> Path | None:
     """
     from filelock import FileLock
 
-    check_replaceable(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = folder.with_name(f".{folder.name}.draft")
     with FileLock(folder.with_name(LOCK_FILE)):
+        check_replaceable(folder)
         try:
             shutil.rmtree(draft, ignore_errors=True)
             for relative, content in files.items():
@@ -38,10 +40,27 @@ def publish(folder: Path, files: Mapping[str, str | bytes]) -> Path | None:
 
 def check_replaceable(folder: Path) -> None:
     """Refuse to publish over a folder that holds something other than a run's results."""
+    restore_folder(folder)
     if folder.exists() and not (folder / RUN_FILE).exists() and any(folder.iterdir()):
         raise FileExistsError(
             f"{folder} holds files that Parlour did not write; choose another output folder"
         )
+
+
+def input_files(path: Path) -> list[Path]:
+    """A file, or those under a folder, but for hidden ones, caches and the results of runs."""
+    if not path.is_dir():
+        return [path] if path.is_file() else []
+    entries = (
+        entry for entry in sorted(path.iterdir()) if not entry.name.startswith((".", "__pyc"))
+    )
+    return [file for entry in entries if not _is_run(entry) for file in input_files(entry)]
+
+
+def _is_run(folder: Path) -> bool:
+    with suppress(OSError, DataError):
+        return bool(load_json(folder / RUN_FILE, "run", 1))
+    return False
 
 
 def _keep_earlier(folder: Path, draft: Path) -> Path | None:

@@ -112,3 +112,10 @@ def test_a_run_with_other_parameters_is_kept(notebook, capsys):
     [earlier] = notebook.out.glob("earlier/toy-*")
     assert str(earlier) in capsys.readouterr().out
     assert (load_claims(earlier)[0].value.estimate, notebook.saved()["square"]) == (4, 25)
+
+
+def test_a_run_from_top_to_bottom_without_cell_ids_is_never_refused(notebook):
+    *first, last = notebook.cells.values()
+    for code in [*first, "n", "n = 9", last]:
+        notebook.shell.run_cell(code).raise_error()
+    assert notebook.saved()["square"] == 4

@@ -59,7 +59,8 @@ class Ledger:
 
     def set_parameter(self, name: str, value: object) -> None:
         """Treat a parameter as a cell of its own, so that a change outdates only its readers."""
-        self._cells[name], self._makers[name] = _Cell(f"{name} = {value!r}"), name
+        key = self._makers[name] = f"parameter {name}"
+        self._cells[key] = _Cell(f"{name} = {value!r}")
 
     def record(self, kind: str, name: str, value: object) -> None:
         """File `value` under the cell now running."""

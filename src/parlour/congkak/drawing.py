@@ -10,14 +10,8 @@ from parlour.study.style import PALETTE
 
 _PITCH, _RADIUS, _STORE_RADIUS, _PROW = 54, 22, 38, 132
 _HEIGHT, _ROW_OFFSET, _CAPTION = 176, 28, 24
-_WOOD, _RIM, _HOLLOW, _SEED, _MARK, _INK = (
-    "#B5793F",
-    "#6B4020",
-    "#4A2C16",
-    "#C9A878",
-    "#F0E442",
-    "#767676",  # legible on light and dark pages
-)
+_WOOD, _RIM, _HOLLOW, _SEED, _MARK = "#B5793F", "#6B4020", "#4A2C16", "#C9A878", "#F0E442"
+_INK = "#767676"  # legible on light and dark pages
 
 
 class Picture(NamedTuple):
@@ -33,18 +27,13 @@ class Picture(NamedTuple):
 
 
 def position_svg(position: Position) -> str:
-    """The position, with the hole last sown ringed."""
-    return boards([(position, describe(position))], columns=1, scale=1).svg
-
-
-def describe(position: Position) -> str:
-    """One line on the last move and who is next."""
-    last = ""
-    if position.history:
-        last = f"Player {position.history[-1].player} sowed hole {position.history[-1].hole}. "
-    if position.is_over:
-        return f"{last}The round ends {position.stores[0]}:{position.stores[1]}."
-    return f"{last}Player {position.player} to move."
+    """The position, with the hole last sown ringed, under a line on that move and who is next."""
+    last = [f"Player {move.player} sowed hole {move.hole}." for move in position.history[-1:]]
+    ending = f"The round ends {position.stores[0]}:{position.stores[1]}."
+    caption = " ".join(
+        [*last, ending if position.is_over else f"Player {position.player} to move."]
+    )
+    return boards([(position, caption)], scale=1).svg
 
 
 def boards(
@@ -102,43 +91,27 @@ def _board(position: Position) -> str:
         store_x = width / 2 - sign * (size * _PITCH / 2 + _STORE_RADIUS + 8)
         parts.append(_hollow(store_x, middle, _STORE_RADIUS, position.stores[player], _RIM))
         label_y = middle + sign * 78
-        to_move = "▸ " if player == position.player and not position.is_over else ""
-        parts.append(
-            _text(store_x, label_y, f"{to_move}Player {player}", 14, PALETTE[player], True)
-        )
+        name = "▸ " * (player == position.player and not position.is_over) + f"Player {player}"
+        parts.append(_text(store_x, label_y, name, 14, PALETTE[player], True))
         for hole, seeds in enumerate(position.holes[player]):
             x, y = width / 2 + sign * ((size - 1) / 2 - hole) * _PITCH, middle + sign * _ROW_OFFSET
-            if hole < position.burnt[player]:
-                parts.append(_burnt(x, y))
-            else:
-                parts.append(
-                    _hollow(x, y, _RADIUS, seeds, _MARK if last == (player, hole) else _RIM)
-                )
+            rim = _MARK if last == (player, hole) else _RIM
+            is_burnt = hole < position.burnt[player]
+            parts.append(_burnt(x, y) if is_burnt else _hollow(x, y, _RADIUS, seeds, rim))
             parts.append(_text(x, label_y, str(hole), 13, _INK))
     return "".join(parts)
 
 
 def _hollow(x: float, y: float, radius: int, seeds: int, rim: str) -> str:
-    parts = [
-        f'<circle cx="{x:g}" cy="{y:g}" r="{radius}" fill="{_HOLLOW}" stroke="{rim}" '
+    is_store, centre = radius == _STORE_RADIUS, f'cx="{x:g}" cy="{y:g}"'
+    # Seeds are the dots of a dashed circle, so they lie around the wall, clear of the number.
+    dots = " ".join([f"0 {math.tau:.2f}"] * min(seeds - 1, radius - 7) + ["0 999"])
+    return (
+        f'<circle {centre} r="{radius}" fill="{_HOLLOW}" stroke="{rim}" '
         f'stroke-width="{4 if rim == _MARK else 2}"/>'
-    ]
-    # Seeds lie around the wall, clear of the number; a second ring fits only in a store.
-    rings = (radius - 6, radius - 13) if radius == _STORE_RADIUS else (radius - 6,)
-    angles = [
-        (ring, (-1) ** step * ((step + 1) // 2) * math.tau / ring)
-        for ring in rings
-        for step in range(ring)
-    ]
-    if seeds:
-        dots = "".join(
-            f"M{x + ring * math.sin(angle):.1f} {y + ring * math.cos(angle):.1f}h0"
-            for ring, angle in angles[:seeds]
-        )
-        parts.append(f'<path d="{dots}" stroke="{_SEED}" stroke-width="5" stroke-linecap="round"/>')
-    if seeds or radius == _STORE_RADIUS:
-        parts.append(_text(x, y, str(seeds), 26 if radius == _STORE_RADIUS else 17, "#FFF", True))
-    return "".join(parts)
+        f'<circle {centre} r="{radius - 6}" fill="none" stroke="{_SEED}" stroke-linecap="round" '
+        f'stroke-width="{5 if seeds else 0}" stroke-dasharray="{dots}"/>'
+    ) + _text(x, y, str(seeds) if seeds or is_store else "", 26 if is_store else 17, "#FFF", True)
 
 
 def _burnt(x: float, y: float) -> str:

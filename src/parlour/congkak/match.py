@@ -5,6 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -58,8 +60,7 @@ class Match:
         position, seed = Position.start(rules), require_int("seed", seed)
         if isinstance(names, str) or [isinstance(name, str) for name in names] != [True, True]:
             raise ValueError(f"names must be two strings, not {names!r}")
-        opening = _opening_for(position, seed, 0)
-        position = position if opening is None else opening.position
+        position, opening = _opened(position, seed, 0)
         return cls(position.rules, seed, (names[0], names[1]), position, _opening=opening)
 
     @property
@@ -101,28 +102,19 @@ class Match:
             if len(rounds) < self.rules.max_rounds and min(stores) >= self.rules.seeds:
                 position = refilled(self.rules, stores)
                 if stores[0] == stores[1]:
-                    opening = _opening_for(position, self.seed, len(rounds))
-                    position = position if opening is None else opening.position
+                    position, opening = _opened(position, self.seed, len(rounds))
         moves = (*self.moves, int(hole))
         return Match(self.rules, self.seed, self.names, position, moves, rounds, opening)
 
     def replay(self) -> Iterator[Match]:
         """The match before its first move, then after each one."""
-        match = Match.start(self.rules, self.seed, self.names)
-        yield match
-        for hole in self.moves:
-            match = match.play(hole)
-            yield match
+        start = Match.start(self.rules, self.seed, self.names)
+        return accumulate(self.moves, Match.play, initial=start)
 
     def save(self, path: StrPath) -> None:
         """Write the record as JSON. The match need not be over."""
-        record = {
-            "rules": asdict(self.rules),
-            "seed": self.seed,
-            "names": self.names,
-            "moves": self.moves,
-            "outcome": self._outcome(),
-        }
+        record = {"rules": asdict(self.rules), "seed": self.seed, "names": self.names}
+        record |= {"moves": self.moves, "outcome": self._outcome()}
         write_atomically(path, json_text(_KIND, _VERSION, record))
 
     @classmethod
@@ -178,12 +170,13 @@ def refilled(rules: Rules, stores: tuple[int, int]) -> Position:
     )
 
 
-def _opening_for(position: Position, seed: int, round_index: int) -> Opening | None:
+def _opened(position: Position, seed: int, round_index: int) -> tuple[Position, Opening | None]:
     if position.rules.opening == "sequential":
-        return None
+        return position, None
     # A standard hash, so that a record replays the same under any version of NumPy.
     digest = hashlib.sha256(f"{seed} {round_index}".encode()).digest()
-    return Opening.start(position, int.from_bytes(digest[:7], "big"))
+    opening = Opening.start(position, int.from_bytes(digest[:7], "big"))
+    return opening.position, opening
 
 
 def play_match(
@@ -211,20 +204,16 @@ def play_match(
     IllegalMoveError
         If an agent chooses a hole that it may not sow.
     """
-    agents = first, second
-    match = Match.start(rules, seed, (name_of(first), name_of(second)))
+    agents, names = (first, second), (name_of(first), name_of(second))
+    match = reduce(Match.play, first_moves, Match.start(rules, seed, names))
     generators = [np.random.default_rng([seed, player]) for player in (0, 1)]
-    for hole in first_moves:
-        match = match.play(hole)
     while not match.is_over:
         player = match.player
         hole = agents[player](match.position, generators[player])
         try:
             match = match.play(hole)
         except IllegalMoveError as error:
-            raise IllegalMoveError(
-                f"agent {match.names[player]}: {error}, in {match.position}"
-            ) from None
+            raise IllegalMoveError(f"agent {names[player]}: {error}, in {match.position}") from None
     return match
 
 

@@ -1,14 +1,9 @@
 """Elo ratings from match results."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
+from parlour.study.arrays import Floats
 
 _RESAMPLES = 500
 _ELO_PER_LOGIT = 400 / np.log(10)
@@ -20,7 +15,6 @@ def elo_ratings(matches: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     Each pair that met is given one more match, tied, which keeps a perfect score finite. The
     bootstrap resamples match numbers, so that matches from one opening stay together.
     """
-    import pandas as pd
     from scipy.sparse.csgraph import connected_components
 
     codes, names = pd.factorize(matches[["first", "second"]].to_numpy().ravel())
@@ -36,25 +30,18 @@ def elo_ratings(matches: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     resamples = rng.multinomial(len(units), np.full(len(units), 1 / len(units)), _RESAMPLES)
     counts = np.vstack([np.ones(len(units)), resamples])
-    elo = _bradley_terry(np.tensordot(counts, points, 1) + met / 2) * _ELO_PER_LOGIT
+    elo = np.array([_bradley_terry(table) for table in np.tensordot(counts, points, 1) + met / 2])
     low, high = np.percentile(elo[1:], [2.5, 97.5], axis=0)
     table = pd.DataFrame({"elo": elo[0], "low": low, "high": high}, pd.Index(names, name="agent"))
     return table.sort_values("elo", ascending=False)
 
 
-def _bradley_terry(points: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Strengths in logits, the first agent's 0, for a stack of tables of points won."""
-    games = points + points.swapaxes(1, 2)
-    strength = np.zeros(points.shape[:2])
-    for _ in range(100):
-        expected = 1 / (1 + np.exp(strength[:, None, :] - strength[:, :, None]))
-        gradient = (points - games * expected).sum(axis=2)
-        curvature = games * expected * (1 - expected)
-        hessian = curvature.sum(axis=2)[:, :, None] * np.eye(points.shape[1]) - curvature
-        step = np.linalg.solve(hessian[:, 1:, 1:], gradient[:, 1:, None])[..., 0]
-        strength[:, 1:] += step / np.abs(step).max(
-            axis=1, keepdims=True, initial=1
-        )  # damped Newton
-        if np.abs(step).max(initial=0) < 1e-9:
-            break
-    return strength
+def _bradley_terry(points: Floats) -> Floats:
+    """The ratings, the first 0, at which each agent would expect the points that it won."""
+    from scipy.optimize import fsolve
+
+    def surplus(logits: Floats) -> Floats:
+        expected = (1 + np.tanh((np.r_[0, logits][:, None] - np.r_[0, logits]) / 2)) / 2
+        return np.asarray(points - (points + points.T) * expected).sum(axis=1)[1:]
+
+    return np.asarray(np.r_[0, fsolve(surplus, np.zeros(len(points) - 1))] * _ELO_PER_LOGIT)

@@ -1,15 +1,12 @@
 """Many seeded matches between named agents, and what they show."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations, product
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
 
 from parlour.congkak.match import Agent, name_of, play_match
 from parlour.congkak.position import IllegalMoveError
@@ -19,11 +16,9 @@ from parlour.study.errors import require_int
 from parlour.study.parallel import parallel_map
 from parlour.study.stats import Interval, proportion_interval, share_interval
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _MATCHES_A_TASK = 100
-_COLUMNS = ["first", "second", "match", "seed", "first_wins", "second_wins", "ties", "lead"]
+_COUNTS = ["first_wins", "second_wins", "ties"]
+_COLUMNS = ["first", "second", "match", "seed", *_COUNTS, "lead", "rounds"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,23 +44,17 @@ class Tournament:
 
     def first_score(self, first: str, second: str) -> Interval:
         """Player 0's share of the rounds in one seating, a tie counting half."""
-        rows = self.between(first, second)
-        return _share(rows["first_wins"] + rows["ties"] / 2, rows["rounds"], rows["match"])
+        return _share(first_wins=self.between(first, second))
 
     def score(self, agent: str, opponent: str) -> Interval:
         """`agent`'s share of the rounds against `opponent`, from both seats."""
         ahead, behind = self.between(agent, opponent), self.between(opponent, agent)
-        wins = np.concatenate([ahead["first_wins"], behind["second_wins"]])
-        ties, rounds, match = (
-            np.concatenate([ahead[column], behind[column]])
-            for column in ("ties", "rounds", "match")
-        )
-        return _share(wins + ties / 2, rounds, match)
+        return _share(first_wins=ahead, second_wins=behind)
 
     def table(self) -> pd.DataFrame:
         """A row a seating: its counts, and player 0's score with a 95% interval."""
         seatings = self.matches.groupby(["first", "second"], sort=False)
-        table = seatings[["rounds", "first_wins", "second_wins", "ties"]].sum()
+        table = seatings[["rounds", *_COUNTS]].sum()
         table.insert(0, "matches", seatings.size())
         scores = np.array([self.first_score(*seating) for seating in table.index])
         return table.assign(score=scores[:, 0], low=scores[:, 1], high=scores[:, 2])
@@ -75,10 +64,12 @@ class Tournament:
         return elo_ratings(self.matches, seed)
 
 
-def _share(points: ArrayLike, rounds: ArrayLike, match: ArrayLike) -> Interval:
-    """Points per round. Matches of one number may share an opening, so they are one unit."""
-    units, lengths = len(np.unique(match)), np.asarray(rounds)
-    shares = np.repeat(np.asarray(points) / lengths, lengths)
+def _share(**seats: pd.DataFrame) -> Interval:
+    """Points per round, given each seat's matches under the name of the column with its wins."""
+    parts = (rows[[wins, "ties", "rounds", "match"]] for wins, rows in seats.items())
+    wins, ties, lengths, match = np.concatenate(list(parts)).T
+    units = len(np.unique(match))  # matches of one number may share an opening: they are one unit
+    shares = np.repeat((wins + ties / 2) / lengths, lengths)
     estimate = float(shares.mean())
     if units > 1 and np.ptp(shares) > 0:
         interval = share_interval(shares, np.repeat(match, lengths))
@@ -87,14 +78,6 @@ def _share(points: ArrayLike, rounds: ArrayLike, match: ArrayLike) -> Interval:
     # No spread to measure: all that is known is that the units not seen to differ are rare.
     unseen = proportion_interval(0, units).high
     return Interval(estimate, estimate * (1 - unseen), estimate + (1 - estimate) * unseen)
-
-
-class _Task(NamedTuple):
-    names: tuple[str, str]
-    agents: tuple[Agent, Agent]
-    rules: Rules | None
-    seed: int
-    openings: list[tuple[int, Sequence[int]]]
 
 
 def tournament(
@@ -128,8 +111,6 @@ def tournament(
     openings
         The first moves of each match; they are taken in turn.
     """
-    import pandas as pd
-
     matches, seed = require_int("matches", matches, 1), require_int("seed", seed)
     if not isinstance(agents, Mapping):
         raise TypeError(f"agents must map names to agents, as {{'me': agent}} does, not {agents!r}")
@@ -142,27 +123,23 @@ def tournament(
         if name not in agents:
             raise ValueError(f"pairs names {name!r}, which is not among the agents {list(agents)}")
         name_of(agents[name])
-    numbered = [(number, openings[number % len(openings)]) for number in range(matches)]
-    batches = [numbered[i : i + _MATCHES_A_TASK] for i in range(0, matches, _MATCHES_A_TASK)]
-    tasks = [
-        _Task((first, second), (agents[first], agents[second]), rules, seed, batch)
-        for (first, second), batch in product(seatings, batches)
-    ]
-    played = parallel_map(_play, tasks, n_jobs, "Matches")
-    frame = pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS)
-    return Tournament(frame.assign(rounds=frame[["first_wins", "second_wins", "ties"]].sum(axis=1)))
 
+    def play(task: tuple[tuple[str, str], int]) -> list[tuple[object, ...]]:
+        names, start = task
+        rows: list[tuple[object, ...]] = []
+        for number in range(start, min(start + _MATCHES_A_TASK, matches)):
+            identity = "\n".join(map(str, (seed, *names, number)))
+            own_seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+            opening = openings[number % len(openings)]
+            try:
+                match = play_match(agents[names[0]], agents[names[1]], rules, own_seed, opening)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"in match {number} of {names}: {error}") from None
+            leads = np.subtract(*np.transpose(match.rounds))
+            counts = sum(leads > 0), sum(leads < 0), sum(leads == 0)
+            rows.append((*names, number, own_seed, *counts, leads[-1], len(leads)))
+        return rows
 
-def _play(task: _Task) -> list[tuple[object, ...]]:
-    rows: list[tuple[object, ...]] = []
-    for number, opening in task.openings:
-        identity = "\n".join(map(str, (task.seed, *task.names, number)))
-        seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
-        try:
-            match = play_match(*task.agents, task.rules, seed, opening)
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"in match {number} of {task.names}: {error}") from None
-        leads = [first - second for first, second in match.rounds]
-        counts = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads), leads.count(0)
-        rows.append((*task.names, number, seed, *counts, leads[-1]))
-    return rows
+    tasks = product(seatings, range(0, matches, _MATCHES_A_TASK))
+    played = parallel_map(play, tasks, n_jobs, "Matches")
+    return Tournament(pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS))

@@ -17,16 +17,21 @@ SMALL = Rules(holes=4, seeds=3, max_rounds=4)
 IN_TURNS = Rules(opening="sequential")
 
 
-def send(board, do, **details):
-    board._handle_custom_msg({"do": do, "serial": board._view["serial"], **details}, [])
+def send(board, do, serial=None, **details):
+    serial = board._view["serial"] if serial is None else serial
+    board._handle_custom_msg({"do": do, "serial": serial, "details": [*details.values()]}, [])
     return board._view
+
+
+def same(view, other):
+    return view | {"serial": 0} == other | {"serial": 0}
 
 
 def settle(board):
     """Show every view until the board waits for a person, and return them all."""
     views = [board._view]
     while views[-1]["busy"]:
-        views.append(send(board, "shown"))
+        views.append(send(board, "advance"))
     return views
 
 
@@ -60,7 +65,7 @@ def test_empty_burnt_opponents_and_missing_holes_change_nothing():
     before, match, me = board._view, board.match, board.match.player
     clicks = [(me, empty), (me, 0), (me, 7), (me, -1), (me, "3"), *((1 - me, n) for n in range(7))]
     for side, hole in clicks:
-        assert send(board, "sow", side=side, hole=hole) is before
+        assert same(send(board, "sow", side=side, hole=hole), before)
     assert board.match is match
 
 
@@ -68,9 +73,10 @@ def test_clicks_during_sowing_and_stale_clicks_change_nothing():
     board = CongkakBoard("Person", rules=IN_TURNS)
     first = board._view["serial"]
     sowing = send(board, "sow", side=0, hole=0)  # ends in the store, so it is side 0's turn again
-    for do in ("sow", "undo", "hint"):
-        assert send(board, do, side=0, hole=1) is sowing
-    waiting = send(board, "shown")
+    assert same(send(board, "sow", side=0, hole=1), sowing)
+    for do in ("undo", "ask_for_hint"):
+        assert same(send(board, do), sowing)
+    waiting = send(board, "advance")
     assert 1 in waiting["legal"]
     assert send(board, "sow", side=0, hole=1, serial=first) is waiting
     assert board.match.moves == (0,)
@@ -79,7 +85,7 @@ def test_clicks_during_sowing_and_stale_clicks_change_nothing():
 def test_nobody_can_move_for_an_agent():
     board = CongkakBoard("Person", player="Random")
     thinking = board._view
-    assert send(board, "sow", side=0, hole=0) is thinking
+    assert same(send(board, "sow", side=0, hole=0), thinking)
 
 
 def test_the_first_choice_of_the_opening_stays_secret():
@@ -121,7 +127,7 @@ def test_a_hint_in_an_endgame_is_the_best_move_and_goes_with_the_next():
     states = play_match(Random(), Random(), IN_TURNS, seed=2).replay()
     board = CongkakBoard("Person")
     board.match = next(match for match in states if 0 < match.position.seeds_left <= 10)
-    view, position = send(board, "hint"), board.match.position
+    view, position = send(board, "ask_for_hint"), board.match.position
     best = search(position).value
     assert f"With best play, your lead ends at {best:+d} seeds" in view["notice"]
     after = position.play(view["hint"])
@@ -133,7 +139,7 @@ def test_difficulty_sets_the_search(monkeypatch):
     levels = []
     monkeypatch.setitem(AGENTS, "Spy", lambda rules, level: levels.append(level) or Random())
     board = CongkakBoard("Person", player="Spy")
-    send(board, "difficulty", difficulty="hard")
+    send(board, "set_difficulty", difficulty="hard")
     settle(board)
     assert levels == [DIFFICULTIES.index("hard")]
 
@@ -153,11 +159,11 @@ def test_save_load_and_replay(tmp_path):
 
     board = CongkakBoard(folder=tmp_path)
     send(board, "load", name="mine.json")
-    send(board, "replay")
+    send(board, "toggle_replay")
     assert [view["frames"] for view in settle(board)] == [view["frames"] for view in live]
-    send(board, "replay")
-    send(board, "shown")
-    assert not send(board, "replay")["busy"]
+    send(board, "toggle_replay")
+    send(board, "advance")
+    assert not send(board, "toggle_replay")["busy"]
     assert board.match == played.match
 
 
@@ -193,8 +199,8 @@ REQUESTS = st.one_of(
     st.fixed_dictionaries(
         {"do": st.just("sow"), "side": st.integers(0, 1), "hole": st.integers(0, 3)}
     ),
-    st.just({"do": "shown"}),
-    st.sampled_from([{"do": do} for do in ("shown", "undo", "replay", "new")]),
+    st.just({"do": "advance"}),
+    st.sampled_from([{"do": do} for do in ("advance", "undo", "toggle_replay", "new_match")]),
     st.fixed_dictionaries(
         {
             "do": st.just("seat"),
@@ -210,7 +216,11 @@ REQUESTS = st.one_of(
 def test_no_order_of_requests_loses_a_seed_or_strands_the_match(requests):
     board = CongkakBoard("Random", rules=SMALL)
     for request in requests:
-        view = json.loads(json.dumps(send(board, **request)))
+        view = json.loads(
+            json.dumps(
+                send(board, **dict(sorted(request.items(), key=lambda item: item[0] != "side")))
+            )
+        )
         assert view["busy"] or view["legal"] or board.match.is_over
         for frame in view["frames"]:
             rows = [*frame["holes"], frame["stores"], frame["hands"]]

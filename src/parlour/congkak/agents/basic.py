@@ -1,5 +1,6 @@
 """The paper's two agents that learn nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,10 +39,7 @@ class MinMax:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "depth", require_int("depth", self.depth, 1, MAX_DEPTH))
-        if self.tie_break not in ("random", "lowest", "highest"):
-            raise ValueError(
-                f"tie_break must be 'random', 'lowest' or 'highest', not {self.tie_break!r}"
-            )
+        one_of("tie_break", self.tie_break, ("random", "lowest", "highest"))
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         holes = choices(position)
@@ -59,3 +57,10 @@ def choices(position: Position) -> list[int]:
     if holes := position.legal_moves():
         return holes
     raise IllegalMoveError("there is no hole to choose: the round is over")
+
+
+def one_of(name: str, value: str, options: Sequence[str]) -> str:
+    """Return `value`, or raise a ValueError that names the parameter and its `options`."""
+    if value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+    return value

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parlour.congkak.agents.basic import choices
 from parlour.congkak.agents.experience import Example, gather_examples
@@ -20,9 +19,8 @@ from parlour.congkak.analysis.learned_value import (
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
+from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
-
-Layer = tuple[NDArray[np.float64], NDArray[np.float64]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +30,8 @@ class NeuralNet:
     Make one with `train`.
     """
 
-    hidden: Layer = field(repr=False)
-    output: Layer = field(repr=False)
+    hidden: tuple[Floats, Floats] = field(repr=False)
+    output: tuple[Floats, Floats] = field(repr=False)
     window: int
 
     @classmethod
@@ -66,14 +64,13 @@ class NeuralNet:
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         require_same_board(self, len(self.output[1]), position)
-        units = np.maximum(
-            window_inputs(position, self.window) @ self.hidden[0] + self.hidden[1], 0
-        )
+        inputs = window_inputs(position, self.window)
+        units = np.maximum(inputs @ self.hidden[0] + self.hidden[1], 0)
         scores = (units @ self.output[0] + self.output[1]).tolist()
         return max(choices(position), key=scores.__getitem__)
 
 
-def window_inputs(position: Position, window: int) -> NDArray[np.float64]:
+def window_inputs(position: Position, window: int) -> Floats:
     """The board, then the last `window` (board, move) points of the round, all from the mover's
     side. A move is one-hot over both sides' holes; points before the round's start are zero."""
     player, rules = position.player, position.rules

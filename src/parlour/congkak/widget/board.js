@@ -126,7 +126,7 @@ class Boat {
 
 function makeControls(model, send) {
   const button = (text, request) =>
-    html("button", { type: "button", onclick: () => send(request()) }, text);
+    html("button", { type: "button", onclick: () => send(...request()) }, text);
   const menu = (label, onPick) => {
     const select = html("select", { "aria-label": label, onchange: () => onPick(select.value) });
     const offer = (options, chosen) => {
@@ -137,14 +137,14 @@ function makeControls(model, send) {
     };
     return { node: html("label", {}, label, select), offer };
   };
-  const hint = button("Hint", () => ({ do: "hint" }));
-  const undo = button("Undo", () => ({ do: "undo" }));
-  const replay = button("Replay", () => ({ do: "replay" }));
+  const hint = button("Hint", () => ["ask_for_hint"]);
+  const undo = button("Undo", () => ["undo"]);
+  const replay = button("Replay", () => ["toggle_replay"]);
   const name = html("input", { value: "my-match", "aria-label": "Name of the saved match" });
   const seats = ["Bottom", "Top"].map((label, side) =>
-    menu(label, (player) => send({ do: "seat", side, player })),
+    menu(label, (player) => send("seat", side, player)),
   );
-  const level = menu("Difficulty", (difficulty) => send({ do: "difficulty", difficulty }));
+  const level = menu("Difficulty", (difficulty) => send("set_difficulty", difficulty));
   const speed = menu("Speed", (value) => {
     model.set("speed", value);
     model.save_changes();
@@ -152,10 +152,10 @@ function makeControls(model, send) {
   const rows = [
     html(
       "div", { class: "row" },
-      hint, undo, replay, button("New match", () => ({ do: "new" })),
+      hint, undo, replay, button("New match", () => ["new_match"]),
       html("span", { class: "gap" }), name,
-      button("Save", () => ({ do: "save", name: name.value })),
-      button("Load", () => ({ do: "load", name: name.value })),
+      button("Save", () => ["save", name.value]),
+      button("Load", () => ["load", name.value]),
     ),
     html("div", { class: "row" }, seats[0].node, seats[1].node, level.node, speed.node),
   ];
@@ -179,9 +179,9 @@ function roundScore([bottom, top], index) {
 
 function render({ model, el }) {
   let boat = null, showing = null, film = null;
-  const send = (request) => model.send({ ...request, serial: showing.serial });
+  const send = (action, ...details) => model.send({ do: action, details, serial: showing.serial });
   const choose = (side, hole) => {
-    if (side === showing.mover && showing.legal.includes(hole)) send({ do: "sow", side, hole });
+    if (side === showing.mover && showing.legal.includes(hole)) send("sow", side, hole);
   };
   const status = html("div", { class: "status", role: "status" });
   const round = html("div", { class: "round" });
@@ -212,7 +212,7 @@ function render({ model, el }) {
     if (view.ends_round) await wait(END_OF_ROUND_BEATS);
     if (film !== mine) return;
     film = null;
-    if (showing.busy) send({ do: "shown" });
+    if (showing.busy) send("advance");
   }
 
   function update() {

@@ -6,6 +6,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from parlour.congkak.agents.basic import one_of
 from parlour.congkak.drawing import boards
 from parlour.congkak.match import Agent, Match
 from parlour.congkak.rules import Rules
@@ -15,6 +16,9 @@ from parlour.congkak.widget.view import summary, view_of
 from parlour.study.paths import StrPath
 
 _SPEEDS = ("slow", "normal", "fast", "instant")
+# The methods of `Table` that the browser may call. The first kind is about the board on show.
+_MOVES = ("sow", "advance", "undo", "ask_for_hint")
+_REQUESTS = (*_MOVES, "toggle_replay", "new_match", "seat", "set_difficulty", "save", "load")
 
 
 class CongkakBoard(anywidget.AnyWidget):
@@ -53,10 +57,8 @@ class CongkakBoard(anywidget.AnyWidget):
         folder: StrPath = "matches",
     ) -> None:
         self.comm = None  # ipywidgets closes it on deletion, even after a refused argument
-        if speed not in _SPEEDS:
-            raise ValueError(f"speed must be one of {', '.join(_SPEEDS)}, not {speed!r}")
-        self._table = Table((player, opponent), difficulty, rules, seed)
-        self._folder = Path(folder)
+        one_of("speed", speed, _SPEEDS)
+        self._table = Table((player, opponent), difficulty, rules, seed, Path(folder))
         super().__init__(speed=speed, _view=view_of(self._table) | {"serial": 0})
         self.on_msg(self._receive)
 
@@ -71,49 +73,16 @@ class CongkakBoard(anywidget.AnyWidget):
         self._publish()
 
     def _receive(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        table = self._table
-        try:
-            match request:
-                case {"do": "sow" | "shown" | "undo" | "hint", "serial": serial} if (
-                    serial != self._view["serial"]
-                ):
-                    return  # about a board that has since changed: a double click, or a second view
-                case {"do": "sow", "side": int(side), "hole": int(hole)}:
-                    if not table.sow(side, hole):
-                        return
-                case {"do": "shown"}:
-                    table.advance()
-                case {"do": "undo"} if table.can_undo:
-                    table.undo()
-                case {"do": "hint"} if table.legal_holes:
-                    table.ask_for_hint()
-                case {"do": "replay"}:
-                    table.toggle_replay()
-                case {"do": "new"}:
-                    table.new_match()
-                case {"do": "seat", "side": int(side), "player": str(player)}:
-                    table.seat(side, player)
-                case {"do": "difficulty", "difficulty": str(difficulty)}:
-                    table.set_difficulty(difficulty)
-                case {"do": "save", "name": str(name)}:
-                    table.save(self._path(name))
-                case {"do": "load", "name": str(name)}:
-                    table.open(Match.load(self._path(name)))
-                    table.notice = f"Loaded {self._path(name)}."
-                case _:
-                    return
-        except (OSError, ValueError) as error:
-            table.notice = str(error)
-        self._publish()
+        do, is_stale = request["do"], request["serial"] != self._view["serial"]
+        if do in _REQUESTS and not (is_stale and do in _MOVES):  # a double click is stale
+            try:
+                getattr(self._table, do)(*request["details"])
+            except (OSError, ValueError) as error:
+                self._table.notice = str(error)
+            self._publish()
 
     def _publish(self) -> None:
         self._view = view_of(self._table) | {"serial": self._view["serial"] + 1}
-
-    def _path(self, name: str) -> Path:
-        name = name.strip().removesuffix(".json")
-        if not name or Path(name).name != name:
-            raise ValueError(f"Give the match a name without a folder, not {name!r}.")
-        return self._folder / f"{name}.json"
 
     def __repr__(self) -> str:
         return f"<Congkak board: {summary(self.match)}>"

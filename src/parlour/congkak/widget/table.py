@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from parlour.congkak.agents import Champion
+from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent, Match, name_of
 from parlour.congkak.rules import Rules
 from parlour.congkak.widget.players import AGENTS, DIFFICULTIES, PERSON
 from parlour.study.errors import DataError
-from parlour.study.paths import StrPath
 
 _HINT_NODES = 200_000
 
@@ -29,10 +29,10 @@ class Table:
         difficulty: str,
         rules: Rules | None,
         seed: int,
+        folder: Path,
     ) -> None:
-        self._agents = dict(AGENTS)
+        self._agents, self._folder = dict(AGENTS), folder
         self.players = self._enrol(players[0]), self._enrol(players[1])
-        self.difficulty = DIFFICULTIES[0]
         self._sit_down([Match.start(rules, seed, self._names())])
         self.set_difficulty(difficulty)
 
@@ -72,12 +72,10 @@ class Table:
     def can_undo(self) -> bool:
         return not self.busy and any(map(self._is_persons_turn, self._states[:-1]))
 
-    def sow(self, side: int, hole: int) -> bool:
-        """Play a person's click, and say whether it was a move. Any other click changes nothing."""
-        if side != self.match.player or hole not in self.legal_holes:
-            return False
-        self._play(hole)
-        return True
+    def sow(self, side: int, hole: int) -> None:
+        """Play a person's click. One that is no move changes nothing."""
+        if side == self.match.player and hole in self.legal_holes:
+            self._play(hole)
 
     def advance(self) -> None:
         """Finish showing a move, or else start the next one of a replay or of an agent."""
@@ -124,15 +122,11 @@ class Table:
         self._sit_down(self._states)
 
     def set_difficulty(self, difficulty: str) -> None:
-        if difficulty not in DIFFICULTIES:
-            raise ValueError(
-                f"difficulty must be one of {', '.join(DIFFICULTIES)}, not {difficulty!r}"
-            )
-        self.difficulty = difficulty
+        self.difficulty = one_of("difficulty", difficulty, DIFFICULTIES)
 
-    def save(self, path: StrPath) -> None:
+    def save(self, name: str) -> None:
         """Write the match. An earlier match is replaced, but no other kind of file."""
-        if Path(path).exists():
+        if (path := self._path(name)).exists():
             try:
                 Match.load(path)
             except DataError:
@@ -140,9 +134,19 @@ class Table:
         self.match.save(path)
         self.notice = f"Saved as {path}."
 
+    def load(self, name: str) -> None:
+        self.open(Match.load(self._path(name)))
+        self.notice = f"Loaded {self._path(name)}."
+
     def open(self, match: Match) -> None:
         """Take up a match, to replay it or to play on."""
         self._sit_down(list(match.replay()))
+
+    def _path(self, name: str) -> Path:
+        name = name.strip().removesuffix(".json")
+        if not name or Path(name).name != name:
+            raise ValueError(f"Give the match a name without a folder, not {name!r}.")
+        return self._folder / f"{name}.json"
 
     def _sit_down(self, states: list[Match]) -> None:
         # A finished match keeps the names of those who played it.
@@ -172,11 +176,7 @@ class Table:
 
     def _enrol(self, player: str | Agent) -> str:
         if isinstance(player, str):
-            if player not in self.choices:
-                raise ValueError(
-                    f"a player must be an agent or one of {', '.join(self.choices)}, not {player!r}"
-                )
-            return player
+            return one_of("a player that is no agent", player, self.choices)
         name = name_of(player)
         while name in self.choices:
             name += "′"

@@ -1,1 +1,18 @@
 """Notebook 04: the Congkak win-rate table."""
+
+from parlour.congkak.agents.experience import TEACHERS, gather_examples
+from parlour.congkak.drawing import boards
+from parlour.congkak.level_starts import balanced_openings
+from parlour.congkak.match import refilled
+from parlour.experiments.congkak_win_rates.win_rate_figures import sowings
+from parlour.experiments.congkak_win_rates.win_rates import WinRates
+
+__all__ = [
+    "TEACHERS",
+    "WinRates",
+    "balanced_openings",
+    "boards",
+    "gather_examples",
+    "refilled",
+    "sowings",
+]

@@ -1,0 +1,50 @@
+"""The pictures of notebook 04."""
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.figure import Figure
+
+from parlour.congkak import Position
+from parlour.congkak.drawing import Picture, boards
+from parlour.study.plots import heat_map, plot_curve, plot_dots
+from parlour.study.style import PALETTE
+
+
+def sowings(*cases: tuple[Position, int, str]) -> Picture:
+    """For each (position, hole, caption), the board before and after that move."""
+    pairs = [((seen, f"Sow hole {hole}"), (seen.play(hole), text)) for seen, hole, text in cases]
+    return boards([board for pair in pairs for board in pair])
+
+
+def ten_rows_figure(scores: pd.DataFrame) -> Figure:
+    """Our scores with their intervals, beside the `printed` ones."""
+    figure, axes = plt.subplots(figsize=(7.5, 4.4))
+    plot_dots(axes, 100 * scores, "Ours, with a 95% interval")
+    axes.plot(100 * scores["printed"], range(10), "x", c=PALETTE[1], ms=8, mew=2, label="Printed")
+    axes.set(xlabel="First seat's score (% of rounds)", title="The paper's ten rows, and ours")
+    figure.legend(loc="outside lower center", ncols=2)
+    return figure
+
+
+def all_pairs_figure(scores: pd.DataFrame) -> Figure:
+    """The first seat's score in every seating."""
+    names = scores.index.unique("first")
+    score, low, high = (100 * scores[column].unstack().loc[names, names] for column in scores)
+    figure, axes = heat_map(score, (high - low) / 2, "First seat's score (% of rounds)", 50, 50)
+    axes.set(xlabel="Second seat", ylabel="First seat", title="Who beats whom, with 95% margins")
+    return figure
+
+
+def depth_figure(scores: pd.DataFrame, lengths: pd.DataFrame) -> Figure:
+    """MinMax's score against Random, and the rounds that it needs, by opening and depth."""
+    figure, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.6))
+    for opening in scores.index.unique("opening"):
+        plot_curve(left, 100 * scores.loc[opening], f"{opening.capitalize()} opening")
+        plot_curve(right, lengths.loc[opening])
+    right.axhline(2, color=PALETTE[6], linestyle="--", label="The paper")
+    left.set(ylabel="Score (% of rounds)", title="MinMax against Random, with 95% intervals")
+    right.set(ylabel="Rounds a match", ylim=(0, None), title="How long it takes")
+    for axes in (left, right):
+        axes.set(xlabel="Search depth (moves)", xticks=scores.index.unique("depth"))
+        axes.legend()
+    return figure

@@ -42,6 +42,6 @@ def _bradley_terry(points: Floats) -> Floats:
 
     def surplus(logits: Floats) -> Floats:
         expected = (1 + np.tanh((np.r_[0, logits][:, None] - np.r_[0, logits]) / 2)) / 2
-        return np.asarray(points - (points + points.T) * expected).sum(axis=1)[1:]
+        return np.asarray((points - (points + points.T) * expected).sum(axis=1)[1:])
 
     return np.asarray(np.r_[0, fsolve(surplus, np.zeros(len(points) - 1))] * _ELO_PER_LOGIT)

@@ -61,7 +61,7 @@ class WinRates(Experiment):
     def ten_rows(self, results: Tournament, seed: int) -> pd.DataFrame:
         """Our score in each printed row, and whether our matches could have given that row."""
         printed = printed_table()
-        shares = printed[OUTCOMES] @ [1, 0, 0.5] / printed[OUTCOMES].sum(axis=1)
+        shares = (printed["first_wins"] + printed["ties"] / 2) / printed[OUTCOMES].sum(axis=1)
         scores = results.table().loc[printed.index, _SCORE].assign(printed=shares)
         self.table("scores", scores, tolerance=0.15)
         alt = "The first seat's score in the paper's ten rows, as printed and as we measure it."
@@ -76,7 +76,7 @@ class WinRates(Experiment):
         scores = self.table("all_pairs", results.table()[_SCORE], tolerance=0.15)
         alt = "A grid of the first seat's score for every pair of agents."
         self.figure("all_pairs", figures.all_pairs_figure(scores), alt)
-        ratings = results.ratings(seed).loc[scores.index.unique("first")]
+        ratings = results.ratings(seed).loc[list(scores.index.unique("first"))]
         return self.table("ratings", ratings, tolerance=200).round().astype(int)
 
     @step

@@ -18,6 +18,12 @@ from parlour.congkak.match import refilled
 generators = st.integers(0, 2**32).map(random.Random)
 
 
+def predict(net, positions):
+    inputs = encode(positions)
+    rows = (net.weights[side, h, inputs[:, side, h]] for side, h in np.ndindex(2, net.holes))
+    return np.maximum(sum(rows) + net.bias, 0) @ net.output + net.output_bias
+
+
 @given(generators)
 def test_a_node_budget_is_kept_and_reproducible(draw, rng):
     position = draw.position(rng, rng.choice([Rules(), draw.rules(rng, holes=(1, 15))]))
@@ -71,7 +77,7 @@ def test_the_compiled_net_agrees_with_its_floating_point_weights(draw, rules):
         position = draw.position(rng, rules)
         hole = rng.choice(position.legal_moves())
         child = position.play(hole)
-        forecast = 0 if child.is_over else evaluation.predict(encode([child]))[0]
+        forecast = 0 if child.is_over else predict(evaluation, [child])[0]
         expected = (child.lead + forecast) * (1 if child.player == position.player else -1)
         rounded_down = search_to_depth(position, 1, [hole], evaluation.network).value
         assert -0.1 < expected - rounded_down < 1.1
@@ -82,7 +88,7 @@ def test_self_play_learns_exact_values(draw, tmp_path):
     train_evaluation(rules, generations=(100, 1000)).save(tmp_path / "net.npz", {})
     positions = [draw.position(rng, rules, seeds=rng.randint(4, 14)) for _ in range(200)]
     gains = np.array([search(position).value - position.lead for position in positions])
-    errors = Evaluation.load(tmp_path / "net.npz").predict(encode(positions)) - gains
+    errors = predict(Evaluation.load(tmp_path / "net.npz"), positions) - gains
     assert errors.std() < 0.85 * gains.std()
 
 

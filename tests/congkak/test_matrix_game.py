@@ -3,7 +3,8 @@ import pytest
 
 from parlour.congkak import Rules, play_match
 from parlour.congkak.agents import Random
-from parlour.congkak.analysis.matrix_game import FirstHoles, equilibrium
+from parlour.congkak.analysis.matrix_game import equilibrium
+from parlour.experiments.congkak_strategy.first_holes import FirstHoles
 
 # Rock, paper and scissors at unequal stakes: each is played in proportion to the others' stake.
 STAKES = np.array([[0.0, -1, 2], [1, 0, -3], [-2, 3, 0]])

@@ -8,8 +8,8 @@ import numpy as np
 
 from parlour.congkak.engine.board import OTHER_SIDE, STORE
 from parlour.congkak.engine.jit import Record
-from parlour.congkak.engine.sowing import NOBODY, SOWING, lift, must_choose, sow_until_choice
-from parlour.congkak.position import Holes, Move, Position, Rival, changed, game_of
+from parlour.congkak.engine.sowing import NOBODY, SOWING, choose, hand_over, must_choose
+from parlour.congkak.position import Holes, Move, Position, Rival, changed, game_of, reached
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,11 @@ class Opening:
         if position.player == 0 and must_choose(game, sowing, 1):
             return Opening(_seen_by(1, position, sowing), self.frozen_sowing, moves)
         for move in moves:
-            lift(sowing, move.player, move.hole)
-        next_player = sow_until_choice(game, sowing)
+            next_player = choose(game, sowing, move.player, move.hole)
         holes, stores = holes_and_stores(sowing, position.rules.holes)
         position = changed(position, holes=holes, stores=stores, history=position.history + moves)
         if next_player != NOBODY:
-            return _settled(changed(position, player=next_player, rival=None))
+            return reached(position, *hand_over(game, sowing, next_player), position.history)
         chooser = 0 if must_choose(game, sowing, 0) else 1
         return Opening(_seen_by(chooser, position, sowing), sowing.tobytes())
 
@@ -94,14 +93,3 @@ def _seen_by(player: int, position: Position, sowing: Record) -> Position:
         bool(sowing["finished_at"][other]),
     )
     return changed(position, player=player, rival=rival)
-
-
-def _settled(position: Position) -> Position:
-    first, second = map(sum, position.holes)
-    if first and second:
-        return position
-    if position.rules.play_out:
-        return changed(position, player=int(second > 0))
-    empty = (0,) * position.rules.holes
-    stores = position.stores[0] + first, position.stores[1] + second
-    return changed(position, holes=(empty, empty), stores=stores)

@@ -130,18 +130,9 @@ class Position:
         """
         hole, player = legal_hole(self, hole), self.player
         board, gain, again = play_once(game_of(self), board_of(self), player, hole)
-        own, other = unpack(board, self.rules.holes)
-        banked = self.seeds_left - sum(own) - sum(other)
-        first_share = (banked - gain if player else banked + gain) // 2
-        mover = player if again else 1 - player
-        return changed(
-            self,
-            holes=(other, own) if mover else (own, other),
-            stores=(self.stores[0] + first_share, self.stores[1] + banked - first_share),
-            player=mover,
-            history=(*self.history, Move(player, hole, self.holes)),
-            rival=None,
-        )
+        lead = self.stores[0] - self.stores[1] + (-gain if player else gain)
+        history = (*self.history, Move(player, hole, self.holes))
+        return reached(self, board, player if again else 1 - player, lead, history)
 
     def _repr_svg_(self) -> str:
         from parlour.congkak.drawing import position_svg
@@ -172,6 +163,15 @@ def changed(position: Position, **fields: object) -> Position:
     return result
 
 
+def reached(before: Position, board: Board, mover: int, lead: int, history: object) -> Position:
+    """The position in which the engine has left `mover` with `board` and player 0 with `lead`."""
+    own, other = unpack(board, before.rules.holes)
+    banked = sum(before.stores) + before.seeds_left - sum(own) - sum(other)
+    holes = (other, own) if mover else (own, other)
+    stores = (banked + lead) // 2, (banked - lead) // 2
+    return changed(before, holes=holes, stores=stores, player=mover, history=history, rival=None)
+
+
 def legal_hole(position: Position, hole: object) -> int:
     """`hole` as an int, or an IllegalMoveError that says why it may not be sown."""
     row = position.holes[position.player]
@@ -193,15 +193,7 @@ def legal_hole(position: Position, hole: object) -> int:
 
 def game_of(position: Position) -> Record:
     """The position's rules and burnt holes, as the engine takes them."""
-    rules = position.rules
-    return make_game(
-        rules.holes,
-        position.burnt,
-        rules.relay,
-        rules.capture_needs_opposite,
-        rules.capture_needs_lap,
-        rules.play_out,
-    )
+    return make_game(position.rules, position.burnt)
 
 
 def board_of(position: Position) -> Board:

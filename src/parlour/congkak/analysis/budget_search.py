@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.congkak.analysis.matrix_game import equilibrium
-from parlour.congkak.engine.alphabeta import INFINITY
 from parlour.congkak.engine.integer_net import UNIT
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.race import CHOICE, MAX_STEPS, SHORTFALL, STEP, guess_lead, race
+from parlour.congkak.engine.search_memory import INFINITY
 from parlour.congkak.engine.selective import ENTRY, MAX_PLIES, PLY, THOUGHT, deepen
-from parlour.congkak.engine.sowing import NOBODY, lift, must_choose, sow_until_choice
+from parlour.congkak.engine.sowing import NOBODY, choose, must_choose
 from parlour.congkak.opening import sowing_with_rival
 from parlour.congkak.position import Position, Rival, board_of, changed, game_of
 
@@ -67,10 +67,9 @@ class Thinker:
         thought["nodes"] += starts.size
         starts["sowing"] = sowing
         for (row, column), start in np.ndenumerate(starts):
-            lift(start["sowing"], player, holes[row])
+            choose(game, start["sowing"], player, holes[row])
             if at_once:
-                lift(start["sowing"], 1 - player, replies[column])
-            sow_until_choice(game, start["sowing"])
+                choose(game, start["sowing"], 1 - player, replies[column])
             start["guess"] = guess_lead(game, self._network, start["sowing"])
         payoffs = self._payoffs(game, starts, player, at_once) / UNIT
         nodes = int(thought["nodes"])

@@ -7,9 +7,10 @@ import numpy as np
 
 from parlour.congkak.analysis.exact_value import SearchLimitError, Solver
 from parlour.congkak.analysis.learned_value import shipped_network
-from parlour.congkak.engine.alphabeta import END_OF_LINE, INFINITY, MAX_DEPTH, PROGRESS, alphabeta
+from parlour.congkak.engine.alphabeta import END_OF_LINE, MAX_DEPTH, PROGRESS, alphabeta
 from parlour.congkak.engine.integer_net import NO_NETWORK, UNIT
 from parlour.congkak.engine.jit import Record
+from parlour.congkak.engine.search_memory import INFINITY
 from parlour.congkak.position import Position, board_of, game_of
 from parlour.study.errors import require_int
 
@@ -76,7 +77,8 @@ def search_to_depth(
     """Alpha-beta that prefers the earlier of equal `holes`, with `network` scoring its leaves."""
     progress = np.zeros(1, PROGRESS)[0]
     progress["max_nodes"] = max_nodes
-    game, board, moves = game_of(position), board_of(position), packed_moves(holes)
+    game, board = game_of(position), board_of(position)
+    moves = sum((hole + 1) << 4 * index for index, hole in enumerate(holes))
     gain = alphabeta(
         game, network, progress, board, position.player, moves, depth, -INFINITY, INFINITY
     )
@@ -87,8 +89,3 @@ def search_to_depth(
         )
     line = progress["lines"][depth].tobytes()
     return SearchResult(position.lead + gain // UNIT, tuple(line[: line.index(END_OF_LINE)]), nodes)
-
-
-def packed_moves(holes: Sequence[int]) -> int:
-    """A list of holes as the engine takes it."""
-    return sum((hole + 1) << 4 * index for index, hole in enumerate(holes))

@@ -4,7 +4,8 @@ import numpy as np
 
 from parlour.congkak.engine.alphabeta import PROGRESS
 from parlour.congkak.engine.jit import Record
-from parlour.congkak.engine.proof_search import CHILD, prove
+from parlour.congkak.engine.proof_search import prove
+from parlour.congkak.engine.search_memory import CHILD
 from parlour.congkak.position import Position, board_of, game_of
 
 _MAX_TABLE_BITS = 23  # 64 MB

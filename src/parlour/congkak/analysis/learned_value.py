@@ -112,23 +112,11 @@ class Evaluation:
         """The net in whole numbers, as the engine takes it."""
         return make_network(self.weights, self.bias, self.output, self.output_bias.item())
 
-    def predict(self, inputs: NDArray[np.uint8]) -> NDArray[np.float64]:
-        """The predicted gains, in seeds, of boards encoded by `encode`."""
-        sums = sum(
-            self.weights[side, hole, inputs[:, side, hole]]
-            for side, hole in np.ndindex(2, self.holes)
-        )
-        return np.asarray(np.maximum(sums + self.bias, 0) @ self.output + self.output_bias)
-
-
-def shipped_network(rules: Rules) -> Record:
-    """The shipped evaluation for games like `rules`; for other games, one that always says 0."""
-    return _shipped_network(rules.holes, rules.relay)
-
 
 @cache
-def _shipped_network(holes: int, relay: bool) -> Record:
-    path = SHIPPED.get((holes, relay))
+def shipped_network(rules: Rules) -> Record:
+    """The shipped evaluation for games like `rules`; for other games, one that always says 0."""
+    path = SHIPPED.get((rules.holes, rules.relay))
     return NO_NETWORK if path is None else Evaluation.load(path).network
 
 

@@ -5,18 +5,13 @@ import numpy as np
 from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
 from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, kernel
+from parlour.congkak.engine.search_memory import BUDGET, INFINITY
 
 MAX_DEPTH = 64
-INFINITY = 1 << 20
 END_OF_LINE = 255
 
-PROGRESS = np.dtype(
-    [
-        ("nodes", np.int64),
-        ("max_nodes", np.int64),
-        ("lines", np.uint8, (MAX_DEPTH + 1, MAX_DEPTH + 1)),  # the best line, by depth left
-    ]
-)
+# `lines` holds the best line, by depth left.
+PROGRESS = np.dtype([*BUDGET, ("lines", np.uint8, (MAX_DEPTH + 1, MAX_DEPTH + 1))])
 
 
 @kernel
@@ -44,18 +39,14 @@ def alphabeta(
         mover = player if again else 1 - player
         value = gain * UNIT
         is_leaf = depth == 1 or is_over(child)
-        if not is_over(child):
-            if is_leaf:
-                rest = evaluate(network, game, child, mover)
-            else:
-                low, high = (
-                    (alpha - value, beta - value) if again else (value - beta, value - alpha)
-                )
-                replies, _ = legal_moves(game, child)
-                rest = alphabeta(
-                    game, network, progress, child, mover, replies, depth - 1, low, high
-                )
-            value += rest if again else -rest
+        rest = 0
+        if not is_leaf:
+            low, high = (alpha - value, beta - value) if again else (value - beta, value - alpha)
+            replies, _ = legal_moves(game, child)
+            rest = alphabeta(game, network, progress, child, mover, replies, depth - 1, low, high)
+        elif not is_over(child):
+            rest = evaluate(network, game, child, mover)
+        value += rest if again else -rest
         best = max(best, value)
         if alpha < value < beta:
             alpha = value

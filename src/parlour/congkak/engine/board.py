@@ -13,6 +13,7 @@ gain and the caller keeps the score.
 import struct
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ STORE = 15
 OTHER_SIDE = 16
 
 _WORDS = struct.Struct("<4q")
+_VARIANTS = "relay", "capture_needs_opposite", "capture_needs_lap", "play_out"
 _GAME = np.dtype(
     [
         # Indexed by [seeds lifted, player, cell lifted]: what one lap adds, and where it ends.
@@ -33,29 +35,19 @@ _GAME = np.dtype(
         ("landing", np.uint8, (MAX_SEEDS + 1, 2, 32)),
         ("burnt", np.int64, 2),
         ("holes", np.int64),
-        ("relay", np.bool_),
-        ("capture_needs_opposite", np.bool_),
-        ("capture_needs_lap", np.bool_),
-        ("play_out", np.bool_),
+        *[(name, np.bool_) for name in _VARIANTS],
     ],
     align=True,
 )
 
 
 @lru_cache(maxsize=64)
-def make_game(
-    holes: int,
-    burnt: tuple[int, int],
-    relay: bool,
-    capture_needs_opposite: bool,
-    capture_needs_lap: bool,
-    play_out: bool,
-) -> Record:
-    """The rules as kernels take them, with every possible lap worked out in advance."""
-    game = np.zeros(1, _GAME)[0]
-    game["holes"], game["burnt"], game["relay"], game["play_out"] = holes, burnt, relay, play_out
-    game["capture_needs_opposite"] = capture_needs_opposite
-    game["capture_needs_lap"] = capture_needs_lap
+def make_game(rules: Any, burnt: tuple[int, int]) -> Record:
+    """`Rules` as kernels take them, with every possible lap worked out in advance."""
+    game, holes = np.zeros(1, _GAME)[0], rules.holes
+    game["holes"], game["burnt"] = holes, burnt
+    for name in _VARIANTS:
+        game[name] = getattr(rules, name)
     lifted = np.arange(1, MAX_SEEDS + 1)
     one_seed = np.eye(32, dtype=np.uint8).view("<i8")
     for player in (0, 1):
@@ -194,7 +186,4 @@ def play(game: Record, board: Board, player: int, hole: int) -> tuple[Board, int
     return board, gain + leftovers, again
 
 
-@kernel
-def play_once(game: Record, board: Board, player: int, hole: int) -> tuple[Board, int, bool]:
-    """`play`, for Python."""
-    return play(game, board, player, hole)
+play_once = kernel(play)  # for Python

@@ -13,14 +13,14 @@ from parlour.congkak.engine.board import (
     seeds_left,
 )
 from parlour.congkak.engine.jit import Record, kernel
+from parlour.congkak.engine.search_memory import BUDGET
 
 # A move that keeps the turn banks a seed, or else shuffles one along while the other side is empty.
 MAX_LENGTH = MAX_SEEDS * MAX_HOLES
 
 CHAIN = np.dtype(
     [
-        ("nodes", np.int64),
-        ("max_nodes", np.int64),
+        *BUDGET,
         ("cut_short", np.int64),  # whether some chain could have gone on past the length allowed
         ("holes", np.int64, MAX_LENGTH + 1),  # the chain found, by moves left
         ("unused", np.int64),  # the moves that it had to spare

@@ -14,10 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # shapes of its fields, so it is much cheaper than separate arrays in a recursive search.
 Record = Any
 
-_SHARED_SOURCES = ("alphabeta", "board", "integer_net", "selective", "sowing", "transpositions")
-_SHARED_DIGEST = hashlib.sha256(
-    b"".join(Path(__file__).with_stem(name).read_bytes() for name in _SHARED_SOURCES)
-).hexdigest()[:8]
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 
 def inlined(function: Function) -> Function:
@@ -34,7 +32,7 @@ def kernel(function: Function) -> Function:
     """
     # Numba watches only the kernel's own file. Its cache is keyed by name, so this makes a
     # change to a shared helper count too.
-    function.__qualname__ += f"_{_SHARED_DIGEST}"
+    function.__qualname__ += f"_{_DIGEST}"
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable

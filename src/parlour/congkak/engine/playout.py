@@ -1,23 +1,14 @@
 """Random play and move counting, in bulk."""
 
-from parlour.congkak.engine.board import (
-    OTHER_SIDE,
-    STORE,
-    Board,
-    first_of,
-    is_over,
-    legal_moves,
-    play,
-    settle,
-)
+from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
 from parlour.congkak.engine.jit import Record, inlined, kernel
 from parlour.congkak.engine.sowing import (
     NOBODY,
     board_seen_by,
-    lift,
+    choose,
+    hand_over,
     must_choose,
     scrambled,
-    sow_until_choice,
 )
 
 
@@ -56,16 +47,11 @@ def play_randomly(game: Record, start: Board, openings: Record, key: int, result
             sowing.coins = scrambled(draws)
             player = NOBODY
             while player == NOBODY:
-                for chooser in range(2):
-                    if must_choose(game, sowing, chooser):
-                        plies += 1
-                        hole = _random_move(game, board_seen_by(sowing, chooser), draws + plies)
-                        lift(sowing, chooser, hole)
-                player = sow_until_choice(game, sowing)
-            board, leftovers, again = settle(game, board_seen_by(sowing, player), player >= 0)
-            lead = sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE]
-            lead += -leftovers if player else leftovers
-            player ^= not again
+                plies += 1
+                chooser = int(not must_choose(game, sowing, 0))
+                hole = _random_move(game, board_seen_by(sowing, chooser), draws + plies)
+                player = choose(game, sowing, chooser, hole)
+            board, player, lead = hand_over(game, sowing, player)
         while not is_over(board):
             plies += 1
             board, gain, again = play(game, board, player, _random_move(game, board, draws + plies))

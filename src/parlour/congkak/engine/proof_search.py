@@ -4,9 +4,7 @@ Values here are shares: how many of the seeds still on the board the mover ends 
 network and the lookahead only order the moves, so they change the time and never the answer.
 """
 
-import numpy as np
-
-from parlour.congkak.engine.alphabeta import INFINITY, alphabeta
+from parlour.congkak.engine.alphabeta import alphabeta
 from parlour.congkak.engine.board import (
     Board,
     byte_sum,
@@ -18,12 +16,15 @@ from parlour.congkak.engine.board import (
 )
 from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, inlined, kernel
-from parlour.congkak.engine.transpositions import hash_of, prefetch
-
-CHILD = np.dtype(
-    [("board", np.int64, 4)]
-    + [(name, np.int64) for name in ("key", "hole", "banked", "left", "again", "ease", "rank")]
+from parlour.congkak.engine.search_memory import (
+    INFINITY,
+    board_in,
+    hash_of,
+    keep,
+    prefetch,
+    take_best,
 )
+
 _LOOKAHEAD_SEEDS = 30  # with this many on the board, a short search to order the moves pays
 _MAX_LOOKAHEAD = 8
 
@@ -73,11 +74,6 @@ def _ease(game: Record, after: Board, hole: int, gain: int, again: bool) -> int:
     return 24 * gain + tempo - 6 * _nonzero_bytes(other) + 12 * other_slow - 8 * own_slow
 
 
-@inlined
-def _board_of(child: Record) -> Board:
-    return child.board[0], child.board[1], child.board[2], child.board[3]
-
-
 @kernel
 def prove(
     game: Record,
@@ -123,20 +119,20 @@ def prove(
             end += 1
             child.key = hash_of(game, after, mover)
             prefetch(table, child.key & (len(table) - 2))
-            child.board[0], child.board[1], child.board[2], child.board[3] = after
-            child.hole, child.banked, child.left, child.again = hole, banked, rest, again
+            keep(child, after, hole, banked, again)
+            child.left = rest
             # Without a network, a turn is taken to be worth three seeds.
             forecast = evaluate(network, game, after, mover) if network.holes else 3 * UNIT
             guess = gain * UNIT + (forecast if again else -forecast)
             hope = max(hope, guess)
-            child.ease = _ease(game, after, hole, gain, again) + 1000 * (hole == hint)
-            child.rank = child.ease + guess
+            child.guess = _ease(game, after, hole, gain, again) + 1000 * (hole == hint)
+            child.rank = child.guess + guess
 
     # A child that is already proven good enough saves searching the others.
     for index in range(top, end if best < target else top):
         child = stack[index]
         child_low, child_high, _ = _recall(table, child.key, child.left)
-        sure = child.banked + (child_low if child.again else child.left - child_high)
+        sure = child.gain + (child_low if child.again else child.left - child_high)
         if sure >= target:
             best, best_hole = sure, child.hole
             break
@@ -146,27 +142,23 @@ def prove(
         depth = min(1 + (left - _LOOKAHEAD_SEEDS) // 3, _MAX_LOOKAHEAD)
         for index in range(top, end):
             child = stack[index]
-            after, mover = _board_of(child), player if child.again else 1 - player
+            after, mover = board_in(child), player if child.again else 1 - player
             replies, _ = legal_moves(game, after)
             reach = child.left * UNIT
             forecast = alphabeta(
                 game, network, progress, after, mover, replies, depth, -reach, reach
             )
-            gain = 2 * child.banked - left + child.left
-            child.rank = child.ease + gain * UNIT + (forecast if child.again else -forecast)
+            gain = 2 * child.gain - left + child.left
+            child.rank = child.guess + gain * UNIT + (forecast if child.again else -forecast)
 
     for _ in range(top, end if best < target else top):
-        pick = top
-        for index in range(top + 1, end):
-            pick = index if stack[index].rank > stack[pick].rank else pick
-        child = stack[pick]
-        child.rank = -4 * INFINITY
-        need = target - child.banked
+        child = stack[take_best(stack, top, end)]
+        need = target - child.gain
         mover, need = (player, need) if child.again else (1 - player, child.left - need + 1)
-        share = prove(game, network, progress, table, stack, end, _board_of(child), mover, need)
+        share = prove(game, network, progress, table, stack, end, board_in(child), mover, need)
         if progress.nodes > progress.max_nodes:
             return 0
-        best = max(best, child.banked + (share if child.again else child.left - share))
+        best = max(best, child.gain + (share if child.again else child.left - share))
         if best >= target:
             best_hole = child.hole
             break

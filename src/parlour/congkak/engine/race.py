@@ -5,19 +5,21 @@ It plays the opening out tick by tick, and hands over to `deepen` where the open
 
 import numpy as np
 
-from parlour.congkak.engine.alphabeta import INFINITY
-from parlour.congkak.engine.board import (
-    MAX_HOLES,
-    OTHER_SIDE,
-    STORE,
-    is_over,
-    seeds_left,
-    settle,
+from parlour.congkak.engine.board import MAX_HOLES, OTHER_SIDE, is_over, seeds_left
+from parlour.congkak.engine.integer_net import UNIT
+from parlour.congkak.engine.jit import Record, kernel
+from parlour.congkak.engine.search_memory import INFINITY, take_best
+from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen, forecast
+from parlour.congkak.engine.sowing import (
+    NOBODY,
+    SOWING,
+    board_seen_by,
+    choose,
+    hand_over,
+    last_to_finish,
+    lead_in,
+    must_choose,
 )
-from parlour.congkak.engine.integer_net import UNIT, evaluate
-from parlour.congkak.engine.jit import Record, inlined, kernel
-from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen
-from parlour.congkak.engine.sowing import SOWING, board_seen_by, lift, must_choose, sow_until_choice
 
 CHOICE = PLY // 2  # the depth that a choice in the opening costs
 STEP = np.dtype([("sowing", SOWING), ("guess", np.int64), ("rank", np.int64)])
@@ -27,39 +29,23 @@ _SPARE_TURN = UNIT // 4  # taken to be worth this much for each seed on the boar
 SHORTFALL = 4 * UNIT  # a choice loses a quarter of a ply for each of these that it trails by
 
 
-@inlined
-def _lead(sowing: Record) -> int:
-    return int(sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE]) * UNIT
-
-
-@inlined
-def _forecast(game: Record, network: Record, sowing: Record, mover: int) -> int:
-    """What player 0 would add to their lead, if `mover` moved next and alone."""
-    board, gain, again = settle(game, board_seen_by(sowing, mover), True)
-    gain *= UNIT
-    if not is_over(board):
-        reach = seeds_left(board) * UNIT
-        rest = max(
-            -reach, min(evaluate(network, game, board, mover if again else 1 - mover), reach)
-        )
-        gain += rest if again else -rest
-    return -gain if mover else gain
-
-
 @kernel
 def guess_lead(game: Record, network: Record, sowing: Record) -> int:
     """Player 0's final lead, in `UNIT`s, at a glance."""
-    first, second = sowing.finished_at[0], sowing.finished_at[1]
-    if first == second:  # both still sow, or a coin decides who moves next
-        both = _forecast(game, network, sowing, 0) + _forecast(game, network, sowing, 1)
-        return _lead(sowing) + both // 2
-    mover = int(second == 0 or 0 < first < second)
-    gain = _forecast(game, network, sowing, mover)
-    if not (first and second):  # the one who still sows has this turn and the next
-        left = seeds_left(board_seen_by(sowing, mover))
-        gain += -left * _SPARE_TURN if mover else left * _SPARE_TURN
-        gain = max(-left * UNIT, min(gain, left * UNIT))
-    return _lead(sowing) + gain
+    last, total = last_to_finish(sowing), 0
+    for player in range(2):
+        if last in (player, NOBODY):
+            board, mover, lead = hand_over(game, sowing, player)
+            rest = forecast(network, game, board, mover)
+            total += lead * UNIT + (-rest if mover else rest)
+    if last == NOBODY:
+        return total // 2
+    if sowing.finished_at[last]:
+        return total
+    # The one who still sows has this turn and the next.
+    lead, left = lead_in(sowing), seeds_left(board_seen_by(sowing, last))
+    total += -left * _SPARE_TURN if last else left * _SPARE_TURN
+    return max((lead - left) * UNIT, min(total, (lead + left) * UNIT))
 
 
 @kernel
@@ -85,11 +71,10 @@ def race(
     if depth <= 0 or ply >= MAX_PLIES or finished[0] == finished[1] != 0:
         return int(steps[at].guess)
     if finished[0] and finished[1]:
-        mover = int(finished[1] > finished[0])
-        board, _, again = settle(game, board_seen_by(sowing, mover), True)
+        board, mover, lead = hand_over(game, sowing, last_to_finish(sowing))
+        lead *= UNIT
         if is_over(board):
-            return int(steps[at].guess)
-        mover, lead = mover if again else 1 - mover, _lead(sowing)
+            return lead
         low, high = (lead - beta, lead - alpha) if mover else (alpha - lead, beta - lead)
         rest = deepen(game, network, thought, table, board, mover, ply, depth, low, high)
         return lead - rest if mover else lead + rest
@@ -106,19 +91,14 @@ def race(
             steps[end] = steps[at]
             step = steps[end]
             end += 1
-            lift(step.sowing, player, hole)
-            if not must_choose(game, step.sowing, 1 - player):
-                sow_until_choice(game, step.sowing)
+            choose(game, step.sowing, player, hole)
             step.guess = guess_lead(game, network, step.sowing)
             step.rank = sign * step.guess
 
     best = -INFINITY
     floor, ceiling = (-beta, -alpha) if player else (alpha, beta)
     for tried in range(end - first):
-        pick = first
-        for index in range(first + 1, end):
-            pick = index if steps[index].rank > steps[pick].rank else pick
-        steps[pick].rank = -INFINITY
+        pick = take_best(steps, first, end)
         full = trial = depth - CHOICE
         if tried:
             trial -= max(floor - sign * steps[pick].guess, 0) // SHORTFALL

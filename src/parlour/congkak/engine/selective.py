@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from parlour.congkak.engine.alphabeta import INFINITY
 from parlour.congkak.engine.board import (
     MAX_HOLES,
     Board,
@@ -13,8 +12,16 @@ from parlour.congkak.engine.board import (
     seeds_left,
 )
 from parlour.congkak.engine.integer_net import UNIT, evaluate
-from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.transpositions import hash_of
+from parlour.congkak.engine.jit import Record, inlined, kernel
+from parlour.congkak.engine.search_memory import (
+    BUDGET,
+    CHILD,
+    INFINITY,
+    board_in,
+    hash_of,
+    keep,
+    take_best,
+)
 
 PLY = 4  # depth is counted in quarters of a move
 MAX_PLIES = 100
@@ -24,28 +31,19 @@ _EXTRA_TURN_RANK = 3 * UNIT
 _SHORTFALL = 2 * UNIT  # a late move loses a quarter of a ply for each of these that it trails by
 
 ENTRY = np.dtype(
-    [
-        ("key", np.int64),
-        ("low", np.int16),
-        ("high", np.int16),
-        ("depth", np.int16),
-        ("hole", np.int16),
-    ]
-)
-_CHILD = np.dtype(
-    [("board", np.int64, 4)]
-    + [(name, np.int64) for name in ("hole", "gain", "again", "guess", "rank")]
+    [("key", np.int64)] + [(name, np.int16) for name in ("low", "high", "depth", "hole")]
 )
 THOUGHT = np.dtype(
-    [
-        ("nodes", np.int64),
-        ("max_nodes", np.int64),
-        ("stopped", np.int64),
-        ("hole", np.int64),
-        ("value", np.int64),
-        ("children", _CHILD, (MAX_PLIES * MAX_HOLES,)),
-    ]
+    [*BUDGET, ("children", CHILD, (MAX_PLIES * MAX_HOLES,))]
+    + [(name, np.int64) for name in ("stopped", "hole", "value")]
 )
+
+
+@inlined
+def forecast(network: Record, game: Record, board: Board, player: int) -> int:
+    """`evaluate`, held to what the seeds on the board allow."""
+    reach = seeds_left(board) * UNIT
+    return max(-reach, min(evaluate(network, game, board, player), reach))
 
 
 @kernel
@@ -65,11 +63,10 @@ def deepen(
 
     At `ply` 0 the best move so far is kept in `thought`, so a stopped search is still of use.
     """
-    key = hash_of(game, board, player)
+    key, reach = hash_of(game, board, player), seeds_left(board) * UNIT
     entry = table[key & (len(table) - 1)]
     hint = entry.hole if entry.key == key else -1
     if ply > 0:
-        reach = seeds_left(board) * UNIT
         low, high = -reach, reach
         if entry.key == key and entry.depth >= depth:
             low, high = entry.low, entry.high
@@ -87,27 +84,18 @@ def deepen(
         moves >>= 4
         thought.nodes += 1
         after, gain, again = play(game, board, player, hole)
-        guess = gain * UNIT
-        if not is_over(after):
-            reach = seeds_left(after) * UNIT
-            rest = evaluate(network, game, after, player if again else 1 - player)
-            rest = max(-reach, min(rest, reach))
-            guess += rest if again else -rest
+        rest = forecast(network, game, after, player if again else 1 - player)
+        guess = gain * UNIT + (rest if again else -rest)
         if ply > 0 and guess >= beta and depth <= (_EXTRA_TURN if again else PLY):
             return guess
         child = thought.children[index]
-        child.board[0], child.board[1], child.board[2], child.board[3] = after
-        child.hole, child.gain, child.again, child.guess = hole, gain * UNIT, again, guess
+        keep(child, after, hole, gain * UNIT, again)
+        child.guess = guess
         child.rank = INFINITY if hole == hint else guess + _EXTRA_TURN_RANK * again
     best, best_hole, floor = -INFINITY, hint, alpha
     for tried in range(count):
-        pick = first
-        for index in range(first + 1, first + count):
-            pick = index if thought.children[index].rank > thought.children[pick].rank else pick
-        child = thought.children[pick]
-        child.rank = -INFINITY
-        after = child.board[0], child.board[1], child.board[2], child.board[3]
-        value, gain, again = child.guess, child.gain, child.again != 0
+        child = thought.children[take_best(thought.children, first, first + count)]
+        after, value, gain, again = board_in(child), child.guess, child.gain, child.again != 0
         full = depth - (_EXTRA_TURN if again else PLY)
         if full > 0 and not is_over(after) and ply + 1 < MAX_PLIES:
             mover = player if again else 1 - player
@@ -137,7 +125,6 @@ def deepen(
                 thought.hole, thought.value = best_hole, value
             if value >= beta:
                 break
-    reach = seeds_left(board) * UNIT
     entry.key, entry.depth, entry.hole = key, depth, best_hole
     entry.low = best if best > floor else -reach
     entry.high = best if best < beta else reach

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parlour.congkak.engine.board import OTHER_SIDE, STORE, Board, captures, opposite
+from parlour.congkak.engine.board import OTHER_SIDE, STORE, Board, captures, opposite, settle
 from parlour.congkak.engine.jit import Record, inlined, kernel
 
 SOWING = np.dtype(
@@ -108,6 +108,13 @@ def must_choose(game: Record, sowing: Record, player: int) -> bool:
     return seeds > 0
 
 
+@inlined
+def last_to_finish(sowing: Record) -> int:
+    """Who moves after the opening. NOBODY while both still sow, and where a coin decides."""
+    first, second = sowing.finished_at[0], sowing.finished_at[1]
+    return NOBODY if first == second else int(second == 0 or 0 < first < second)
+
+
 @kernel
 def sow_until_choice(game: Record, sowing: Record) -> int:
     """Run ticks until someone must choose. Returns who moves next if both have finished."""
@@ -117,6 +124,25 @@ def sow_until_choice(game: Record, sowing: Record) -> int:
         for player in range(2):
             if must_choose(game, sowing, player):
                 return NOBODY
-    if sowing.finished_at[0] == sowing.finished_at[1]:
-        return _coin(sowing, 0)
-    return int(sowing.finished_at[1] > sowing.finished_at[0])
+    last = last_to_finish(sowing)
+    return _coin(sowing, 0) if last == NOBODY else last
+
+
+@kernel
+def choose(game: Record, sowing: Record, player: int, hole: int) -> int:
+    """Lift `hole`, and `sow_until_choice` unless the other player has yet to choose."""
+    lift(sowing, player, hole)
+    return NOBODY if must_choose(game, sowing, 1 - player) else sow_until_choice(game, sowing)
+
+
+@inlined
+def lead_in(sowing: Record) -> int:
+    return int(sowing.cells[STORE] - sowing.cells[OTHER_SIDE + STORE])
+
+
+@kernel
+def hand_over(game: Record, sowing: Record, player: int) -> tuple[Board, int, int]:
+    """End the opening in favour of `player`. Returns a board, its mover and player 0's lead."""
+    board, leftovers, again = settle(game, board_seen_by(sowing, player), True)
+    lead = lead_in(sowing) + (-leftovers if player else leftovers)
+    return board, player if again else 1 - player, lead

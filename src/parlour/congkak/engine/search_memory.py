@@ -1,4 +1,4 @@
-"""Hashing boards for transposition tables."""
+"""What the searches keep as they go: a budget, the moves yet to try, and keys for tables."""
 
 from typing import Any
 
@@ -10,6 +10,34 @@ from numba.extending import intrinsic
 
 from parlour.congkak.engine.board import Board
 from parlour.congkak.engine.jit import Record, inlined
+
+INFINITY = 1 << 20
+BUDGET = [("nodes", np.int64), ("max_nodes", np.int64)]  # the first fields of a search's record
+CHILD = np.dtype(
+    [("board", np.int64, 4)]
+    + [(name, np.int64) for name in ("key", "hole", "gain", "left", "again", "guess", "rank")]
+)
+
+
+@inlined
+def keep(child: Record, board: Board, hole: int, gain: int, again: bool) -> None:
+    child.board[0], child.board[1], child.board[2], child.board[3] = board
+    child.hole, child.gain, child.again = hole, gain, again
+
+
+@inlined
+def board_in(child: Record) -> Board:
+    return child.board[0], child.board[1], child.board[2], child.board[3]
+
+
+@inlined
+def take_best(children: Record, first: int, end: int) -> int:
+    """The index of the child of highest rank among those not yet taken."""
+    pick = first
+    for index in range(first + 1, end):
+        pick = index if children[index].rank > children[pick].rank else pick
+    children[pick].rank = -4 * INFINITY
+    return pick
 
 
 @inlined

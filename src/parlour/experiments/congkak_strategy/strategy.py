@@ -178,7 +178,8 @@ class Strategy(Experiment):
         self.timings("equal_time", pd.DataFrame({"seconds a move": used}).rename_axis("agent"))
         self.finding(
             "champion-equal-time",
-            measured=f"Champion's score against {name_of(duels.opponent)} with the same time a move",
+            measured=f"Champion's score against {name_of(duels.opponent)} with the same time "
+            "a move",
             value=played.score(*ROLES),
             timed=True,
             number_format=".1%",

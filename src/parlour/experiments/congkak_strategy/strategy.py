@@ -83,7 +83,7 @@ class Strategy(Experiment):
     @step
     def played_out(self, players: Mapping[str, Agent], rounds: int, seed: int, n_jobs: int) -> None:
         """Estimate the game of first holes by letting each of `players` play on for both sides."""
-        mixes = {}
+        mixes: dict[str, pd.DataFrame] = {}
         for name, agent in players.items():
             game = FirstHoles.estimate(agent, rounds, seed=seed, n_jobs=n_jobs)
             if not mixes:
@@ -155,7 +155,8 @@ class Strategy(Experiment):
         tilt = np.array([abs(judge.analyse(after(line)).value) for line in duels.openings])
         labels = ["0 to 6", "6 to 12", "12 to 24", "over 24"]
         bands = pd.cut(tilt, [-1, 6, 12, 24, 99], labels=labels)
-        parts = played.matches.groupby(bands[played.matches["match"].to_numpy()], observed=True)
+        rows = played.matches.assign(band=bands[played.matches["match"].to_numpy()])
+        parts = rows.groupby("band", observed=True)
         scores = {band: Tournament(part).score(*ROLES) for band, part in parts}
         table = interval_table(scores, "seeds from level").assign(openings=bands.value_counts())
         return self.table("score_by_tilt", table).round(3)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from parlour.bridge.deals import DealsLike, Int8Array, as_deals
-from parlour.bridge.predictor.trick_net import VIEWS, Floats, Weights, read_table, table_inputs
+from parlour.bridge.predictor.trick_net import VIEWS, read_table, table_inputs
+from parlour.study.arrays import Floats, Weights
 from parlour.study.errors import DataError
 from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import DATA, StrPath

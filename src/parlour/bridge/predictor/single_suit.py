@@ -18,6 +18,7 @@ from parlour.bridge.deals import Int8Array
 
 LOSSES = 4  # values are for 0, 1, 2 and 3 tricks lost
 N_VALUES = 2 * LOSSES
+_LENGTH = np.bitwise_count(np.arange(2**13)).astype(np.int64)  # of each holding
 
 
 def suit_values(suits: Int8Array) -> Int8Array:
@@ -56,7 +57,7 @@ def _value(state: int, stuck_now: int, stuck: int, losses: int, known: Int8Array
         west |= card * (seat == 3)
         rest, card = rest >> 2, card << 1
     if not (north | south and east | west):
-        return max(_count(north), _count(south))
+        return int(max(_LENGTH[north], _LENGTH[south]))
     best = 0
     for leader, second, third, fourth in ((north, east, south, west), (south, west, north, east)):
         if not leader or (leader == south and stuck_now and north):
@@ -107,11 +108,3 @@ def _without(state: int, played: int) -> int:
         state = (state & below) | (state >> 2 & ~below)
         played = (played ^ card) >> 1
     return state
-
-
-@njit()
-def _count(hand: int) -> int:
-    count = 0
-    while hand:
-        hand, count = hand & (hand - 1), count + 1
-    return count

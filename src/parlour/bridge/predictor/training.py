@@ -14,7 +14,8 @@ from parlour.bridge.predictor import trick_net
 from parlour.bridge.predictor.model import Predictor, chances
 from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.single_suit import N_VALUES, suit_values
-from parlour.bridge.predictor.trick_net import VIEWS, Array, Floats, Weights
+from parlour.bridge.predictor.trick_net import VIEWS
+from parlour.study.arrays import Array, Floats, Weights
 from parlour.study.descent import Schedule, descend
 from parlour.study.files import array_checksum
 
@@ -27,12 +28,8 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     tricks = train.solved_tricks.astype(np.float32)
     size = min(recipe.batch_size, len(train))
     reader = train_reader(recipe.n_suits, recipe.reader_width, recipe.reader_epochs)
-    inputs = np.concatenate(
-        [
-            trick_net.table_inputs(reader, train.owners[i : i + 256])
-            for i in range(0, len(train), 256)
-        ]
-    )
+    parts = np.array_split(train.owners, 1 + len(train) // 256)
+    inputs = np.concatenate([trick_net.table_inputs(reader, part) for part in parts])
 
     def batches(rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
         for rows in _shuffled(rng, len(train), size):
@@ -44,14 +41,8 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
 
     rng = np.random.default_rng(recipe.seed)
     start = trick_net.new_table_network(rng, inputs[0, 0].size, recipe.width, recipe.depth)
-    schedule = Schedule(
-        recipe.epochs,
-        len(train) // size,
-        recipe.rate,
-        recipe.weight_decay,
-        recipe.muon,
-        recipe.seed,
-    )
+    optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
+    schedule = Schedule(recipe.epochs, len(train) // size, *optimiser)
     loss = _ordinal_loss if recipe.ordinal else _squared_loss
     checksum = train.checksum + array_checksum(*reader.values())
     weights = reader | descend(loss, start, batches, schedule, checksum, "Deals")

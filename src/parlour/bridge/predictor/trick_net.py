@@ -6,17 +6,12 @@ each vector see the sum of the four and the trump suit's. Nothing tells one suit
 so relabelling the suits only permutes the strains.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parlour.bridge.deals import Int8Array
-
-Array = Any  # NumPy's or JAX's
-Weights = Mapping[str, Array]
-Floats = NDArray[np.float32]
+from parlour.study.arrays import Array, Floats, Weights
 
 TOP_CARDS = 6  # lower cards reach the table network only through the suit reader
 _LENGTH_STEPS = np.arange(7)

@@ -1,6 +1,6 @@
 """Pictures of one deal's encodings, and of a set of deals."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -12,23 +12,22 @@ from parlour.bridge.cards import RANKS, SUIT_SYMBOLS, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
 from parlour.bridge.encodings import Inputs, one_hot, owner, rank_suit, scale_tricks, unscale_tricks
-from parlour.experiments.ccnn_training.growth_figures import SIGNED
+from parlour.study.plots import error_bars
 from parlour.study.style import PALETTE
 
-_SEATS = [seat.full_name for seat in Seat]
+SEATS = [seat.full_name for seat in Seat]
 
 
 def owner_figure(deal: Deal) -> Figure:
     """The 52 `owner` inputs, a suit a row."""
     figure, axes = plt.subplots(figsize=(8, 2.9))
     values = owner(deal).reshape(4, 13)
-    _cells(axes, values, cmap=SIGNED, vmin=-1.5, vmax=1.5)
+    _cells(axes, values, SUIT_SYMBOLS, 2.2)
     for (suit, rank), seat in np.ndenumerate(deal.owners.reshape(4, 13)):
         axes.text(
             rank, suit, f"{Seat(int(seat))}\n{values[suit, rank]:.1f}", ha="center", va="center"
         )
     axes.set_xticks(range(13), RANKS)
-    axes.set_yticks(range(4), SUIT_SYMBOLS)
     axes.set(title="owner: one input a card, saying who holds it", xlabel="Rank", ylabel="Suit")
     return figure
 
@@ -38,12 +37,11 @@ def rank_suit_figure(deal: Deal) -> Figure:
     figure, panels = plt.subplots(2, figsize=(8, 4.8), sharex=True)
     values = rank_suit(deal).reshape(4, 13, 2)
     for part, (axes, name) in enumerate(zip(panels, ("Rank", "Suit"), strict=True)):
-        _cells(axes, values[..., part], cmap=SIGNED, vmin=-1.3, vmax=1.3)
+        _cells(axes, values[..., part], SEATS, 1.9)
         for seat in Seat:
             for place, card in enumerate(sorted(deal.hand(seat), key=lambda card: card.index)):
                 text = f"{card.suit.symbol}{RANKS[card.rank]}\n{values[seat, place, part]:.2f}"
                 axes.text(place, seat, text, ha="center", va="center", fontsize=8)
-        axes.set_yticks(range(4), _SEATS)
         axes.set_ylabel(f"{name} inputs")
     panels[0].set_title("rank_suit: two inputs for each card of each hand")
     panels[1].set_xticks(range(13), map(str, range(1, 14)))
@@ -54,19 +52,17 @@ def rank_suit_figure(deal: Deal) -> Figure:
 def one_hot_figure(deal: Deal) -> Figure:
     """The 208 `one_hot` inputs, a card a column."""
     figure, axes = plt.subplots(figsize=(9, 2))
-    _cells(axes, one_hot(deal).reshape(52, 4).T, cmap=SIGNED, vmin=-1.3, vmax=1)
+    _cells(axes, one_hot(deal).reshape(52, 4).T, SEATS, 1.2)
     axes.set_xticks(range(52), [f"{r}\n{suit}" for suit in SUIT_SYMBOLS for r in RANKS], size=8)
-    axes.set_yticks(range(4), _SEATS)
     axes.set(title="one_hot: four inputs a card, 1 (dark) for its holder and 0 for the rest")
     axes.set_xlabel("Card")
     return figure
 
 
-def _cells(axes: Axes, values: Inputs, **colours: Any) -> None:
-    rows, columns = values.shape
-    edges = np.arange(columns + 1) - 0.5, np.arange(rows + 1) - 0.5
-    axes.pcolormesh(*edges, values, edgecolors="white", linewidth=1, **colours)
-    axes.set_ylim(rows - 0.5, -0.5)
+def _cells(axes: Axes, values: Inputs, rows: Sequence[str], reach: float) -> None:
+    centres = range(values.shape[1]), range(4)
+    axes.pcolormesh(*centres, values, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
+    axes.set(ylim=(3.5, -0.5), yticks=range(4), yticklabels=rows)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
 
@@ -85,11 +81,9 @@ def odds_figure(odds: pd.DataFrame) -> Figure:
     }
     for name, axes in panels.items():
         rows = 100 * odds.loc[name]
-        margins = [rows["seen"] - rows["seen low"], rows["seen high"] - rows["seen"]]
         axes.bar(rows.index, rows["exact"], color=PALETTE[5], alpha=0.6, label="Exact chance")
-        axes.errorbar(
-            rows.index, rows["seen"], np.abs(margins), fmt="k.", label="Seen, with a 95% interval"
-        )
+        bars = error_bars(rows, "seen")
+        axes.errorbar(rows.index, rows["seen"], bars, fmt="k.", label="Seen, with a 95% interval")
         axes.set(xlabel=labels[name], ylabel="Share of deals (%)")
         axes.grid(False, axis="x")
     panels["pattern"].tick_params(axis="x", rotation=60)

@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import binomtest
 
-from parlour.bridge.deals import Deals
-from parlour.bridge.points import WORK, holdings
+from parlour.bridge.deals import Deals, holding_masks
+from parlour.bridge.points import WORK
 from parlour.study import proportion_interval
 
 
@@ -47,7 +47,7 @@ def odds_table(deals: Deals, rarest: float = 0.005) -> pd.DataFrame:
     Only North's hand and North-South's fit are counted, since the hands of one deal depend on
     each other. Values with a chance below `rarest` are pooled as "other".
     """
-    lengths: NDArray[np.uint8] = np.bitwise_count(holdings(deals))
+    lengths: NDArray[np.uint8] = np.bitwise_count(holding_masks(deals.owners))
     patterns = np.sort(lengths[:, 0])[:, ::-1].tolist()
     statistics: dict[str, tuple[Mapping[Any, float], list[Any]]] = {
         "pattern": (

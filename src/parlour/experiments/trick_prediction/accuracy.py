@@ -1,11 +1,13 @@
-"""How good predicted tables are, beside simpler models and published figures."""
+"""How good predicted tables are, beside simpler models and published figures.
+
+Predictions are (deals, 5, 4) tricks, or (seeds, deals, 5, 4).
+"""
 
 import time
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from parlour.bridge.cards import Seat, Strain
@@ -17,28 +19,26 @@ from parlour.bridge.points import WORK
 from parlour.bridge.predictor.model import Predictor
 from parlour.bridge.solver import solve_batch
 from parlour.ccnn import CascadeCorrelationRegressor
-from parlour.study import Interval
-from parlour.study.calibration import calibration_bins
+from parlour.study import Interval, calibration
+from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
 from parlour.study.stats import crossed_interval
-
-Tables = NDArray[np.floating]  # tricks as (deals, 5, 4), or (seeds, deals, 5, 4)
 
 STRAINS: Mapping[Kind, slice] = {"suits": slice(0, 4), "no-trump": slice(4, 5)}
 
 
-def hits(predicted: Tables, deals: Deals, kind: Kind, within: int = 0) -> NDArray[np.float64]:
+def hits(predicted: Floats, deals: Deals, kind: Kind, within: int = 0) -> Floats:
     """For each (seed and) deal, the share of its rounded results that miss by at most `within`."""
     close = np.abs(np.rint(predicted).clip(0, 13) - deals.solved_tricks) <= within
     return np.asarray(close[..., STRAINS[kind], :].mean(axis=(-2, -1)))
 
 
-def over_deals(values: NDArray[np.float64]) -> Interval:
+def over_deals(values: Floats) -> Interval:
     """The mean of values by (seed and) deal, allowing for the luck of both."""
     return crossed_interval(values, np.arange(values.shape[-1]))
 
 
-def accuracy_table(predictions: Mapping[str, Tables], deals: Deals) -> pd.DataFrame:
+def accuracy_table(predictions: Mapping[str, Floats], deals: Deals) -> pd.DataFrame:
     """Each model's RMSE and its shares exact and within one trick, with 95% intervals."""
     rows = {}
     for kind in KINDS:
@@ -52,7 +52,7 @@ def accuracy_table(predictions: Mapping[str, Tables], deals: Deals) -> pd.DataFr
     return pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
 
 
-def simpler_models(train: Deals, test: Deals, seeds: range, n_jobs: int = -1) -> dict[str, Tables]:
+def simpler_models(train: Deals, test: Deals, seeds: range, n_jobs: int = -1) -> dict[str, Floats]:
     """The test tables as predicted by a point count, the cascade, an MLP and boosted trees.
 
     The learners read the paper's 52 inputs, and each hand's Work points and suit lengths.
@@ -76,7 +76,7 @@ def simpler_models(train: Deals, test: Deals, seeds: range, n_jobs: int = -1) ->
     }
 
 
-def calibration_table(chances: Tables, deals: Deals) -> pd.DataFrame:
+def calibration_table(chances: Floats, deals: Deals) -> pd.DataFrame:
     """How often a number of tricks came true, by the chance that was given to it."""
     came_true = deals.solved_tricks[..., None] == np.arange(14)
     deal = np.broadcast_to(np.arange(len(deals))[:, None, None, None], chances.shape)
@@ -90,7 +90,7 @@ def calibration_table(chances: Tables, deals: Deals) -> pd.DataFrame:
                 **band.observed.columns("came true"),
                 "weight": band.predicted * band.events / float(given.sum()),
             }
-            for band in calibration_bins(given, outcome, deal[:, strains].ravel())
+            for band in calibration.calibration_bins(given, outcome, deal[:, strains].ravel())
         ]
     return pd.DataFrame(rows)
 
@@ -100,11 +100,11 @@ def calibration_error(table: pd.DataFrame) -> "pd.Series[float]":
 
     Weighting by count would flatter: most of the 14 numbers of tricks are plainly impossible.
     """
-    gaps = (table["chance given"] - table["came true"]).abs() * table["weight"]
-    return gaps.groupby(table["contracts"], sort=False).sum()
+    kinds = table.groupby("contracts", sort=False)[["chance given", "came true", "weight"]]
+    return kinds.apply(lambda rows: calibration.calibration_error(*rows.to_numpy().T))
 
 
-def worst_misses(predicted: Tables, deals: Deals, n: int) -> pd.DataFrame:
+def worst_misses(predicted: Floats, deals: Deals, n: int) -> pd.DataFrame:
     """The `n` deals with the largest single error, and the contract in which it falls."""
     errors = np.abs(predicted - deals.solved_tricks).reshape(len(deals), 20)
     worst = np.argsort(-errors.max(axis=1), kind="stable")[:n]
@@ -120,7 +120,7 @@ def worst_misses(predicted: Tables, deals: Deals, n: int) -> pd.DataFrame:
     )
 
 
-def side_by_side(predicted: Tables, exact: Int8Array) -> pd.DataFrame:
+def side_by_side(predicted: Floats, exact: Int8Array) -> pd.DataFrame:
     """One deal's predicted and exact tables, for display."""
     strains, seats = [strain.symbol for strain in Strain], [seat.name for seat in Seat]
     network = pd.DataFrame(predicted.astype(np.float64).round(1), strains, seats)

@@ -13,7 +13,8 @@ import pandas as pd
 from parlour.bridge.counting.contracts import KINDS
 from parlour.bridge.predictor.deal_split import Split
 from parlour.bridge.predictor.recipe import Recipe
-from parlour.experiments.trick_prediction.accuracy import Tables, hits, over_deals
+from parlour.experiments.trick_prediction.accuracy import hits, over_deals
+from parlour.study.arrays import Floats
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import DATA, StrPath
 
@@ -35,7 +36,7 @@ def run_studies(split: Split, path: StrPath) -> Path:
     """Save the scores of the short recipe on more and more deals, and with each idea removed."""
     from parlour.bridge.predictor.training import train_predictor
 
-    def predictions(n: int, **changes: Any) -> Tables:
+    def predictions(n: int, **changes: Any) -> Floats:
         recipes = (replace(SMALL, seed=seed, **changes) for seed in SEEDS)
         trained = (train_predictor(split.train[:n], split.validation, r) for r in recipes)
         return np.stack([predictor.predict(split.validation) for predictor in trained])

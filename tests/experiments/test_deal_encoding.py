@@ -1,4 +1,7 @@
+import nbformat
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 
 from parlour.bridge import random_deals
 from parlour.bridge.points import WORK
@@ -8,6 +11,7 @@ from parlour.experiments.deal_encoding.odds import (
     pattern_chances,
     point_chances,
 )
+from parlour.study.paths import NOTEBOOKS
 
 
 def test_chances_match_the_published_tables():
@@ -26,3 +30,27 @@ def test_fair_deals_pass_and_hands_picked_for_strength_fail():
     fair, picked = odds_table(deals), odds_table(deals[WORK(deals)[:, 0] >= 5])
     assert fair["seen"].groupby("statistic").sum().tolist() == pytest.approx([1, 1, 1])
     assert picked["p"].min() < 0.001 / len(picked) < fair["p"].min()
+
+
+@pytest.fixture
+def shell():
+    yield InteractiveShell.instance()
+    InteractiveShell.clear_instance()
+
+
+def test_any_one_cell_run_again_shows_the_new_example(shell):
+    notebook = nbformat.read(NOTEBOOKS / "01_deal_encoding.ipynb", 4)
+    cells = {cell.id: cell.source for cell in notebook.cells}
+
+    def shown(source):
+        with capture_output() as captured:
+            shell.run_cell(source).raise_error()
+        return [output.data for output in captured.outputs]
+
+    for name in ("parameters", "imports", "deals"):
+        shown(cells[name])
+    pictures = ("deal", "results", "owner", "rank-suit", "one-hot", "points", "turned")
+    before = {name: shown(cells[name]) for name in pictures}
+    shown("example = 1")
+    for name in reversed(pictures):
+        assert shown(cells[name]) != before[name], name

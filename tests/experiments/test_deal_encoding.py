@@ -44,8 +44,9 @@ def test_any_one_cell_run_again_shows_the_new_example(shell):
 
     def shown(source):
         with capture_output() as captured:
-            shell.run_cell(source).raise_error()
-        return [output.data for output in captured.outputs]
+            outcome = shell.run_cell(source)
+        outcome.raise_error()
+        return str(outcome.result), [output.data for output in captured.outputs]
 
     for name in ("parameters", "imports", "deals"):
         shown(cells[name])

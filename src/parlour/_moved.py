@@ -39,7 +39,7 @@ MOVED = {
     "bridge.predictor.plots": "experiments.trick_prediction.accuracy_figures",
     "bridge.predictor.split": "bridge.predictor.deal_split",
     "bridge.predictor.studies": "experiments.trick_prediction.studies",
-    "bridge.review": "experiments.your_boards",
+    "bridge.review": "",
     "bridge.review.counts": "experiments.your_boards.count_ranking",
     "bridge.review.drawing": "experiments.your_boards.review_pictures",
     "bridge.review.sample": "experiments.your_boards.sample_session",

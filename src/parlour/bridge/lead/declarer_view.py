@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-import numpy as np
-
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
+from parlour.bridge.deals import holding_masks
 from parlour.bridge.formats.auction import outcome
 from parlour.bridge.formats.notation import CALLS, CONTRACTS
 from parlour.bridge.formats.problems import RecordError
@@ -104,8 +103,7 @@ def usable(board: Board) -> bool:
 
 def hands_of(deal: Deal) -> list[Hand]:
     """The four hands as masks, from North on."""
-    held = deal.owners.reshape(4, 13) == np.arange(4)[:, None, None]
-    return [tuple(hand) for hand in (held @ (1 << np.arange(13))).tolist()]
+    return [tuple(hand) for hand in holding_masks(deal.owners).tolist()]
 
 
 def _read(spellings: Mapping[str, T], text: object, what: str) -> T:

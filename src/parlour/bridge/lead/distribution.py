@@ -18,13 +18,13 @@ from parlour.bridge.lead.holdings import (
     BITS,
     LENGTH,
     POINTS,
-    Floats,
     Hand,
     Ints,
     hand_points,
     hand_size,
     subsets,
 )
+from parlour.study.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,6 @@ from parlour.bridge.cards import RANKS, SUITS
 WHOLE_SUIT = (1 << 13) - 1
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 Hand = tuple[int, ...]  # a mask for each suit, ♠ ♥ ♦ ♣
 
 BITS: Ints = (np.arange(WHOLE_SUIT + 1)[:, None] >> np.arange(13)) & 1

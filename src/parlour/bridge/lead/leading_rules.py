@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from parlour.bridge.lead.holdings import Floats, Ints, holding_text
+from parlour.bridge.lead.holdings import Ints, holding_text
+from parlour.study.arrays import Floats
 
 Rule = Callable[[str], str | Mapping[str, float]]
 """From a holding such as ``"KJ64"`` to the rank led, or to chances such as ``{"4": 0.9, ...}``."""

@@ -6,7 +6,8 @@ from numbers import Integral
 import numpy as np
 
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import LENGTH, Floats, Ints
+from parlour.bridge.lead.holdings import LENGTH, Ints
+from parlour.study.arrays import Floats
 
 Limits = int | tuple[int, int] | None
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from parlour.bridge.board import Board, Contract
+from parlour.bridge.board import Board
 from parlour.bridge.cards import RANKS, Card, Seat, Strain
+from parlour.bridge.counting.bidding import plausible_contract
 from parlour.bridge.deals import Deals
 from parlour.bridge.lead.declarer_view import hands_of
 from parlour.bridge.lead.exact_engine import LeadProblem
-from parlour.bridge.lead.holdings import Hand, hand_points, holding_text
+from parlour.bridge.lead.holdings import hand_points, holding_text
 from parlour.bridge.lead.leading_rules import Mixture
-from parlour.bridge.lead.systems import System, leading_system
+from parlour.bridge.lead.systems import SYSTEMS, System, leading_system
 
 
 def simulate_leads(deals: Deals, system: str, deviation: float, seed: int = 0) -> list[Board]:
@@ -27,7 +28,7 @@ def simulate_leads(deals: Deals, system: str, deviation: float, seed: int = 0) -
         hands = hands_of(deal)
         points = [hand_points(hand) for hand in hands]
         declarer = max(Seat, key=lambda seat: (points[seat] + points[seat.partner], points[seat]))
-        contract = _plausible_contract(hands[declarer], hands[declarer.partner])
+        contract = plausible_contract(deal, declarer)
         suits = [suit for suit, mask in enumerate(hands[declarer.left]) if mask]
         suit = Strain(suits[rng.integers(len(suits))])
         chances = rules[contract.strain == Strain.NT](holding_text(hands[declarer.left][suit]))
@@ -35,6 +36,13 @@ def simulate_leads(deals: Deals, system: str, deviation: float, seed: int = 0) -
         lead = Card.parse(f"{suit}{rank}")
         boards.append(Board(deal, contract=contract, declarer=declarer, lead=lead))
     return boards
+
+
+def small_problems(seed: int) -> list[LeadProblem]:
+    """A `small_problem` for each leading system."""
+    rng = np.random.default_rng(seed)
+    systems = (leading_system(name, notrump=bool(rng.integers(2))) for name in SYSTEMS)
+    return [small_problem(system, rng) for system in systems]
 
 
 def small_problem(system: System, rng: np.random.Generator) -> LeadProblem:
@@ -51,13 +59,3 @@ def problem_of_size(n_hearts: int, system: System, deck: int = 26) -> LeadProble
     others = ["A5J8K3Q7T2964"[: (deck - n_hearts + place) // 3] for place in range(3)]
     hidden = ".".join([others[0], "".join(hearts), *others[1:]])
     return LeadProblem(hidden, "H" + system("".join(hearts[:4])), system)
-
-
-def _plausible_contract(declarer: Hand, dummy: Hand) -> Contract:
-    """It depends on the visible hands alone, and so gives nothing away about the others."""
-    fits = [(own | other).bit_count() for own, other in zip(declarer, dummy, strict=True)]
-    playable = [suit for suit, fit in enumerate(fits) if fit >= (8 if suit <= Strain.H else 9)]
-    strain = Strain(max(playable, key=fits.__getitem__, default=Strain.NT))
-    points = hand_points(declarer) + hand_points(dummy)
-    level = 1 + (strain != Strain.NT) + (points >= 23) + (points >= 25)
-    return Contract(6 if points >= 33 else level, strain)

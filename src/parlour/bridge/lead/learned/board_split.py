@@ -7,8 +7,11 @@ import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from parlour.bridge.board import Board
 from parlour.bridge.deal import Deal
+from parlour.bridge.lead.holdings import Ints
 
 
 class Split(NamedTuple):
@@ -21,6 +24,11 @@ def fingerprint(deal: Deal) -> int:
     """A 32-bit hash of the deal, the same whichever way round the table it is written."""
     turned = (deal.owners - deal.owners[0]) % 4
     return int.from_bytes(hashlib.sha256(turned.tobytes()).digest()[:4], "big")
+
+
+def deal_numbers(boards: Iterable[Board]) -> Ints:
+    """A number from 0 up for each board, shared by the boards of one deal."""
+    return np.unique([fingerprint(board.deal) for board in boards], return_inverse=True)[1]
 
 
 def split_by_deal(boards: Iterable[Board]) -> Split:

@@ -1,18 +1,18 @@
 """Declarer's view as rows of 0 and 1, for the learned model.
 
-The shipped weights depend on this layout: after any change, raise `learned.FORMAT` and refit.
+The shipped weights depend on this layout: after any change, raise `lead_model.FORMAT` and refit.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.cards import Strain
 from parlour.bridge.lead.declarer_view import Calls, View
-from parlour.bridge.lead.holdings import BITS, LENGTH, POINTS, WHOLE_SUIT, Hand
+from parlour.bridge.lead.holdings import BITS, LENGTH, POINTS, WHOLE_SUIT, Hand, Ints
 
 Flags = NDArray[np.uint8]
 
@@ -52,40 +52,23 @@ SUIT_AUCTION_WIDTH = 4 * _PER_SUIT + 4
 TABLE_AUCTION_WIDTH = 4 * _PER_SEAT + 1
 
 
-class Features(NamedTuple):
-    """A row for each suit, the led suit first, and one for the table as a whole.
+def suit_order(view: View, turn: int = 0) -> list[int]:
+    """The led suit, then the others. The other seats see no lead, and keep the usual order."""
+    return sorted(range(4), key=lambda suit: not turn and suit != view.lead.suit)
 
-    The auction's flags come first in each row, and are all zero when it is unknown.
+
+def encode(view: View, hands: Sequence[Hand] | Ints, turn: int = 0) -> tuple[Flags, Flags]:
+    """A row for each suit, in `suit_order`, and one for the table as a whole.
+
+    `hands` are those of the player `turn` seats from declarer and of that player's partner. The
+    auction's flags come first in each row, and are all zero when it is unknown.
     """
-
-    suits: Flags
-    table: Flags
-
-
-def suit_order(view: View) -> list[int]:
-    """The led suit, then the others."""
-    return sorted(range(4), key=lambda suit: suit != view.lead.suit)
-
-
-def encode(view: View) -> Features:
-    suits, table = _encode(view, view.declarer, view.dummy, 0)
-    return Features(suits[suit_order(view)], table)
-
-
-def encode_other_seat(view: View, hands: Sequence[Hand], turn: int) -> Features:
-    """The board with no lead, for the player `turn` seats from declarer if partner's cards showed.
-
-    `hands` go clockwise from declarer. The suits stay in their usual order.
-    """
-    return _encode(view, hands[turn], hands[turn ^ 2], turn)
-
-
-def _encode(view: View, viewer: Hand, partner: Hand, turn: int) -> Features:
     by_suit, by_seat = _auction_flags(view.calls)
-    by_suit = np.roll(by_suit, -turn, axis=1)
+    seats = (np.arange(4) + turn) % 4
+    by_suit = by_suit[:, seats]
     named = np.asarray(by_suit[:, :, :5].any(axis=2))
     ours, theirs = named[:, ::2], named[:, 1::2]
-    own, dummy = np.array([viewer, partner])
+    own, dummy = np.array(hands)
     hidden = WHOLE_SUIT ^ own ^ dummy
     suits, has_lead = np.arange(4)[:, None], turn == 0
     suit_rows: list[Any] = [
@@ -110,7 +93,7 @@ def _encode(view: View, viewer: Hand, partner: Hand, turn: int) -> Features:
     ]
     hidden_points, own_points, dummy_points = POINTS[np.array([hidden, own, dummy])].sum(axis=1)
     table_row: list[Any] = [
-        np.roll(by_seat, -turn, axis=0).ravel(),
+        by_seat[seats].ravel(),
         [bool(view.calls), view.notrump, view.contract.doubled > 0],
         [view.contract.strain <= Strain.H, turn % 2],
         view.contract.level > np.arange(1, 6),
@@ -119,8 +102,8 @@ def _encode(view: View, viewer: Hand, partner: Hand, turn: int) -> Features:
         own_points > np.arange(7, 21, 2),
         dummy_points > np.arange(3, 19, 2),
     ]
-    return Features(
-        np.concatenate(suit_rows, axis=1, dtype=np.uint8, casting="unsafe"),
+    return (
+        np.concatenate(suit_rows, axis=1, dtype=np.uint8, casting="unsafe")[suit_order(view, turn)],
         np.concatenate(table_row, dtype=np.uint8, casting="unsafe"),
     )
 

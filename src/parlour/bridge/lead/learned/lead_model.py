@@ -10,18 +10,13 @@ import numpy as np
 from parlour.bridge.deal import Deal
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import LENGTH, Floats, hand_points, subsets, subsets_with
+from parlour.bridge.lead.holdings import LENGTH, hand_points, subsets, subsets_with
 from parlour.bridge.lead.leading_rules import Mixture
 from parlour.bridge.lead.learned.board_split import fingerprint
 from parlour.bridge.lead.learned.features import encode, suit_order
-from parlour.bridge.lead.learned.lead_net import (
-    NOT_LED,
-    Parameters,
-    forward,
-    point_basis,
-    trait_table,
-)
+from parlour.bridge.lead.learned.lead_net import NOT_LED, forward, point_basis, trait_table
 from parlour.bridge.lead.systems import leading_system
+from parlour.study.arrays import Floats, Weights
 from parlour.study.errors import DataError
 from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import DATA, StrPath
@@ -49,7 +44,7 @@ class LeadModel:
         A hash of each deal that the model was fitted or chosen on.
     """
 
-    parameters: Parameters
+    parameters: Weights
     systems: dict[str, dict[str, float]]
     deviations: dict[str, dict[str, float]]
     seen: frozenset[int]
@@ -89,13 +84,15 @@ class LeadModel:
 
     def posterior(self, view: View) -> HandDistribution:
         """The distribution over the leader's hand, from the mean of the networks' scores."""
-        suits, table = (flags[None].astype(np.float32) for flags in encode(view))
+        flags = encode(view, (view.declarer, view.dummy))
+        inputs = [part[None].astype(np.float32) for part in flags]
         passes = [
-            forward(dict(zip(self.parameters, member, strict=True)), suits, table)
+            forward(dict(zip(self.parameters, member, strict=True)), *inputs)
             for member in zip(*self.parameters.values(), strict=True)
         ]
-        trait_scores = np.array([one.trait_scores[0] for one in passes], np.float64).mean(axis=0)
-        point_scores = np.mean([one.point_scores[0] for one in passes], axis=0)
+        trait_scores, point_scores = (
+            np.mean(scores, axis=(0, 1), dtype=np.float64) for scores in zip(*passes, strict=True)
+        )
         by_suit = trait_scores[np.argsort(suit_order(view))]
         hidden, holdings, weights = view.hidden, [], []
         for suit, mask in enumerate(hidden):

@@ -4,21 +4,16 @@ A holding's log-weight is the sum of the scores of its traits: its length, its h
 led suit, where the lead stands in it. All four suits pass through the same layers.
 """
 
-from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.bridge.lead.holdings import BITS, LENGTH, WHOLE_SUIT, Floats
-
-Array = NDArray[np.float32]
-Parameters = dict[str, Array]
+from parlour.bridge.lead.holdings import BITS, LENGTH, WHOLE_SUIT
+from parlour.study.arrays import Array, Floats, Weights
 
 NOT_LED = 13  # in place of the lead's rank, for the other three suits
 N_BLOCKS = 2
-_ALL_UNITS = [np.ones(1, np.float32)] * (N_BLOCKS + 1)
 N_PARTNER_LENGTHS = 14  # a suit's first scores are for the length that the other defender has
 _POINT_KNOTS = np.arange(0, 25, 3)
 N_POINT_SCORES = 2 * len(_POINT_KNOTS)
@@ -60,38 +55,26 @@ def point_basis() -> Floats:
     return bumps.reshape(41, 41, N_POINT_SCORES)
 
 
-class Pass(NamedTuple):
-    """Scores for n boards, (n, 4, traits) and (n, bumps), and the layers that gave them."""
-
-    trait_scores: Array
-    point_scores: Array
-    layers: list[Array]
-    updates: list[Array]
-
-
 def forward(
-    parameters: Parameters, suits: Array, table: Array, gains: Sequence[Array] = _ALL_UNITS
-) -> Pass:
-    """Run the network on batches of `features.Features`. `gains` are dropout's, layer by layer."""
-    shared = table @ parameters["table"] + parameters["input_bias"]
-    layers: list[Array] = [
-        np.maximum(each_suit(suits, parameters["suit"]) + shared[:, None], 0) * gains[0]
-    ]
-    updates: list[Array] = []
+    weights: Weights, suits: Array, table: Array, gains: Array = (1,) * (N_BLOCKS + 1)
+) -> tuple[Array, Array]:
+    """The scores of each suit's traits and of the bumps over points, for a batch of features.
+
+    It runs in NumPy or in JAX. `gains` are dropout's, layer by layer.
+    """
+
+    def each_suit(layer: Array, name: str) -> Array:
+        return (layer.reshape(4 * len(table), -1) @ weights[name]).reshape(4, len(table), -1)
+
+    layer = each_suit(suits.swapaxes(0, 1), "suit") + (
+        table @ weights["table"] + weights["input_bias"]
+    )
+    layer = layer * (layer > 0) * gains[0]
     for block in range(N_BLOCKS):
-        shared = context(layers[-1]) @ parameters[f"context{block}"] + parameters[f"bias{block}"]
-        own = each_suit(layers[-1], parameters[f"own{block}"])
-        updates.append(np.maximum(own + shared[:, None], 0) * gains[block + 1])
-        layers.append(layers[-1] + updates[-1])
-    trait_scores = each_suit(layers[-1], parameters["traits"]) + parameters["trait_bias"]
-    return Pass(trait_scores, layers[-1].mean(axis=1) @ parameters["points"], layers, updates)
-
-
-def context(layer: Array) -> Array:
-    """What each suit is told of the others: the led suit's state, and the mean of all four."""
-    return np.concatenate([layer[:, 0], layer.mean(axis=1)], axis=1)
-
-
-def each_suit(rows: Array, matrix: Array) -> Array:
-    """``rows @ matrix``, as one matrix product in place of a slow stack of small ones."""
-    return (rows.reshape(-1, rows.shape[-1]) @ matrix).reshape(len(rows), 4, -1)
+        # Each suit is told the led suit's state, and the mean of all four.
+        from_led, from_mean = weights[f"context{block}"].reshape(2, layer.shape[-1], -1)
+        shared = layer[0] @ from_led + sum(layer) / 4 @ from_mean + weights[f"bias{block}"]
+        update = each_suit(layer, f"own{block}") + shared
+        layer = layer + update * (update > 0) * gains[block + 1]
+    trait_scores = each_suit(layer, "traits") + weights["trait_bias"]
+    return trait_scores.swapaxes(0, 1), sum(layer) / 4 @ weights["points"]

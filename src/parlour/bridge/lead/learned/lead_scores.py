@@ -1,9 +1,11 @@
 """Scoring models of the lead on boards whose hidden cards are known."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +13,28 @@ from numpy.typing import NDArray
 from parlour.bridge.board import Board
 from parlour.bridge.lead.declarer_view import View, hands_of
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import BITS, Floats, Ints
+from parlour.bridge.lead.holdings import BITS, Ints
 from parlour.bridge.lead.inference import posterior
-from parlour.bridge.lead.learned.board_split import fingerprint
+from parlour.bridge.lead.learned.board_split import deal_numbers
 from parlour.bridge.lead.learned.lead_model import AGAINST, LeadModel
-from parlour.study.calibration import N_BINS, CalibrationBin, bin_of, calibration_bins
+from parlour.study.arrays import Floats
+from parlour.study.calibration import (
+    N_BINS,
+    CalibrationBin,
+    bin_of,
+    calibration_bins,
+    calibration_error,
+)
 from parlour.study.stats import Interval, mean_interval, share_interval
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Predictor = Callable[[View], HandDistribution]
 
 BASELINE = "Vacant places"
 CLIP = 1e-6  # without it, one card that was certain and wrong makes the log loss infinite
+SUMMARY = ["led suit", "other suits", "calibration error", "certain and wrong"]
 _N_RESAMPLES = 200
 
 
@@ -75,7 +88,7 @@ def score_models(
     predictors: Mapping[str, Predictor], boards: Sequence[Board], seed: int = 0
 ) -> dict[str, Score]:
     """Score vacant places and each predictor, with 95% intervals that treat a deal as one case."""
-    deals = np.unique([fingerprint(board.deal) for board in boards], return_inverse=True)[1]
+    deals = deal_numbers(boards)
     views = [View.of(board) for board in boards]
     hidden = BITS[np.array([view.hidden for view in views], np.int64).reshape(-1, 4)] == 1
     for cards, view in zip(hidden, views, strict=True):
@@ -96,7 +109,7 @@ def score_models(
             mean_interval(gains[led], groups[led]),
             mean_interval(losses[~led], groups[~led]),
             mean_interval(gains[~led], groups[~led]),
-            calibration_error(chances[led], held[led], groups[led], seed),
+            _resampled_error(chances[led], held[led], groups[led], seed),
             share_interval(wrong, deals),
             calibration_bins(chances[led], held[led], groups[led]),
         )
@@ -107,17 +120,34 @@ def score_models(
     return scores
 
 
-def calibration_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
-    """The expected calibration error, with a bootstrap standard error over deals."""
+def score_table(runs: Mapping[str, Mapping[str, Score]]) -> pd.DataFrame:
+    """A row for each set of boards and model, with every figure and its limits."""
+    import pandas as pd
+
+    rows = {
+        (title, name): {
+            column: number
+            for key, value in vars(score).items()
+            if isinstance(value, Interval)
+            for column, number in value.columns(key.replace("_", " ")).items()
+        }
+        for title, scores in runs.items()
+        for name, score in scores.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["boards", "model"])
+
+
+def _resampled_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
+    """The calibration error, with a bootstrap standard error over deals."""
     cells, size = deals * N_BINS + bin_of(chances), (deals.max() + 1) * N_BINS
-    excess = np.bincount(cells, chances - held, size).reshape(-1, N_BINS)
-    cards = np.bincount(deals)
-    excess, cards = excess[cards > 0], cards[cards > 0]
+    sums = np.array([np.bincount(cells, each, size) for each in (chances, held, None)])
+    sums = sums.reshape(3, -1, N_BINS)[:, np.unique(deals)]
 
     def error(rows: Ints) -> float:
-        return float(np.abs(excess[rows].sum(axis=0)).sum() / cards[rows].sum())
+        given, seen, cards = np.bincount(rows, minlength=len(rows)) @ sums
+        return calibration_error(given / cards.clip(1), seen / cards.clip(1), cards)
 
-    rng, n = np.random.default_rng(seed), len(cards)
+    rng, n = np.random.default_rng(seed), sums.shape[1]
     margin = 1.96 * float(np.std([error(rng.integers(n, size=n)) for _ in range(_N_RESAMPLES)]))
     estimate = error(np.arange(n))
     return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)

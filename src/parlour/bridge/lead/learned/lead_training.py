@@ -1,34 +1,30 @@
-"""Fitting the network by the likelihood of the leader's whole hand."""
+"""Fitting the networks by the likelihood of the leader's whole hand, with JAX and Optax."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
+import jax
 import numpy as np
 
 from parlour.bridge.board import Board
 from parlour.bridge.lead.declarer_view import View, hands_of
-from parlour.bridge.lead.holdings import Floats, Ints
-from parlour.bridge.lead.learned.features import (
-    SUIT_AUCTION_WIDTH,
-    TABLE_AUCTION_WIDTH,
-    Flags,
-    encode,
-    encode_other_seat,
-    suit_order,
-)
+from parlour.bridge.lead.holdings import POINTS
+from parlour.bridge.lead.learned import features
+from parlour.bridge.lead.learned.board_split import deal_numbers
 from parlour.bridge.lead.learned.lead_net import (
     N_BLOCKS,
-    N_POINT_SCORES,
     NOT_LED,
-    Array,
-    Parameters,
-    context,
-    each_suit,
     forward,
+    point_basis,
     trait_table,
 )
 from parlour.bridge.lead.learned.likelihood import hand_losses
+from parlour.study.arrays import Array, Weights
+from parlour.study.descent import Schedule, descend
+from parlour.study.files import array_checksum
 
+MEMBERS = 3  # networks, whose scores are averaged
+FOLDS = 25  # each network is stopped on one of these, and fitted on the rest
 WIDTH = 160
 BATCH = 256
 LEARNING_RATE = 3e-3
@@ -37,156 +33,94 @@ DROPOUT = 0.25
 AUCTION_DROPOUT = 0.2  # the share of boards shown without their auction, so that both cases work
 
 
-class Examples(NamedTuple):
-    """Boards as arrays, the led suit first: the features, the cards hidden and those held."""
+def examples_of(boards: Sequence[Board]) -> list[Array]:
+    """The two features, the cards hidden, those held and the lead's rank: arrays by board and seat.
 
-    suits: Flags
-    table: Flags
-    hidden: Ints
-    held: Ints
-    ranks: Ints
-
-    @classmethod
-    def of(cls, boards: Sequence[Board]) -> Self:
-        rows = []
-        for board in boards:
-            view = View.of(board)
-            masks = np.array([view.hidden, hands_of(board.deal)[view.seat.left]])
-            rows.append((*encode(view), *masks[:, suit_order(view)], view.lead.rank))
-        return cls(*map(np.array, zip(*rows, strict=True)))
-
-    @classmethod
-    def from_other_seats(cls, boards: Sequence[Board]) -> Self:
-        """Each board three more times, with no lead: to guess the hand on the left of each seat.
-
-        A call means much the same whoever makes it, and the declaring side makes most of them.
-        """
-        rows = []
-        for board in boards:
-            view, hands = View.of(board), hands_of(board.deal)
-            hands = hands[view.seat :] + hands[: view.seat]
-            for turn in (1, 2, 3):
-                held, other = np.array([hands[(turn + 1) % 4], hands[turn - 1]])
-                rows.append((*encode_other_seat(view, hands, turn), held | other, held, NOT_LED))
-        return cls(*map(np.array, zip(*rows, strict=True)))
-
-    def followed_by(self, other: "Examples") -> "Examples":
-        pairs: Iterable[Any] = zip(self, other, strict=True)
-        return Examples._make(np.concatenate(pair) for pair in pairs)
-
-    def take(self, rows: Ints) -> "Examples":
-        return Examples._make(array[rows] for array in self)
-
-
-def fit_network(
-    train: Examples,
-    other_seats: Examples,
-    validation: Examples,
-    epochs: int,
-    seed: int | list[int],
-    log: Callable[[str], object] = lambda line: None,
-) -> Parameters:
-    """Run AdamW on a cosine schedule, and keep the epoch that does best on `validation`.
-
-    Half of every batch is drawn from `other_seats`.
+    Declarer comes first. The other seats guess the hand on their left with no lead: a call means
+    much the same whoever makes it, and the declaring side makes most of them.
     """
-    rng = np.random.default_rng(seed)
-    parameters = initial_parameters(train, rng)
-    moments = {name: np.zeros((2, *array.shape), np.float32) for name, array in parameters.items()}
-    n_batches = -(-len(train.ranks) // BATCH)
-    best, best_loss = parameters, np.inf
-    for epoch in range(epochs):
-        batches = np.array_split(rng.permutation(len(train.ranks)), n_batches)
-        for step, rows in enumerate(batches, start=epoch * n_batches + 1):
-            batch = train.take(rows)
-            silent = rng.random(len(rows)) < AUCTION_DROPOUT
-            batch.suits[silent, :, :SUIT_AUCTION_WIDTH] = 0
-            batch.table[silent, :TABLE_AUCTION_WIDTH] = 0
-            extra = other_seats.take(rng.integers(len(other_seats.ranks), size=len(rows)))
-            batch = batch.followed_by(extra)
-            progress = (step - 1) / (epochs * n_batches)
-            rate = LEARNING_RATE * min(step / 100, 1) * float(1 + np.cos(np.pi * progress)) / 2
-            kept = rng.random((N_BLOCKS + 1, len(batch.ranks), 1, WIDTH), np.float32) >= DROPOUT
-            gains = list(kept.astype(np.float32) / (1 - DROPOUT))
-            for name, gradient in gradients_of(parameters, batch, gains).items():
-                _adamw(parameters[name], gradient, moments[name], rate, step)
-        loss = mean_loss(parameters, validation)
-        log(f"epoch {epoch + 1} of {epochs}: validation loss {loss:.4f} nats a hand")
-        if loss < best_loss:
-            best, best_loss = {name: array.copy() for name, array in parameters.items()}, loss
-    return best
+    rows = []
+    for board in boards:
+        view = View.of(board)
+        hands = np.roll(hands_of(board.deal), -view.seat, axis=0)
+        for turn in range(4):
+            held, other = hands[[(turn + 1) % 4, turn - 1]][:, features.suit_order(view, turn)]
+            rank = NOT_LED if turn else view.lead.rank
+            inputs = features.encode(view, hands[[turn, turn ^ 2]], turn)
+            rows.append((*inputs, held | other, held, rank))
+    columns = map(np.array, zip(*rows, strict=True))
+    return [column.reshape(len(boards), 4, *column.shape[1:]) for column in columns]
 
 
-def initial_parameters(examples: Examples, rng: np.random.Generator) -> Parameters:
+def fit_networks(
+    boards: Sequence[Board], epochs: int, seed: int, log: Callable[[str], object]
+) -> Weights:
+    """Fit each network on all but a few of the deals, and keep its best epoch on those few."""
+    examples, folds = examples_of(boards), deal_numbers(boards) % FOLDS
+
+    def fit(member: int) -> Weights:
+        fitted = np.flatnonzero(folds != member)
+        aside = [column[folds == member, 0] for column in examples]
+
+        def judge(weights: Weights) -> float:
+            loss = float(mean_loss(weights, aside[:2], aside[2:]))
+            log(f"Network {member + 1} of {MEMBERS}: {loss:.4f} nats a hand on the deals set aside")
+            return loss
+
+        def batches(rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
+            for rows in np.resize(rng.permutation(fitted), (steps, -(-len(fitted) // steps))):
+                yield _batch(examples, rows, rng.choice(fitted, len(rows)), rng)
+
+        steps, own_seed = -(-len(fitted) // BATCH), MEMBERS * seed + member
+        schedule = Schedule(epochs, steps, LEARNING_RATE, WEIGHT_DECAY, muon=False, seed=own_seed)
+        start = _initial_weights(examples, np.random.default_rng([seed, member, 1]))
+        return descend(mean_loss, start, batches, schedule, checksum, "Lead model", judge=judge)
+
+    checksum = array_checksum(*examples)
+    members = [fit(member) for member in range(MEMBERS)]
+    return {name: np.stack([member[name] for member in members]) for name in members[0]}
+
+
+def mean_loss(weights: Weights, inputs: Array, targets: Array) -> Array:
+    """The mean negative log-likelihood of the hands held."""
+    trait_scores, point_scores = forward(weights, *inputs)
+    totals = jax.numpy.asarray(POINTS)[targets[0]].sum(axis=1)
+    by_points = (jax.numpy.asarray(point_basis())[totals] * point_scores[:, None]).sum(axis=2)
+    scores = (trait_scores, by_points)
+    fixed = jax.lax.stop_gradient(scores)
+    losses, *slopes = jax.pure_callback(_losses, (by_points[:, 0], *fixed), *fixed, *targets)
+    # Each term is zero, and hands JAX the likelihood's exact slope at these scores.
+    terms = ((now - at) * slope for now, at, slope in zip(scores, fixed, slopes, strict=True))
+    return (losses.sum() + sum(term.sum() for term in terms)) / len(losses)
+
+
+def _losses(*arrays: Array) -> Any:
+    scores, by_points, hidden, held, ranks = map(np.asarray, arrays)
+    return hand_losses(scores, by_points, hidden, held, ranks, trait_table())
+
+
+def _batch(
+    examples: list[Array], leads: Array, others: Array, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """The boards `leads` from declarer's seat, and as many `others` from the rest."""
+    seats = np.concatenate([np.zeros_like(leads), rng.integers(1, 4, len(others))])
+    suits, table, *targets = (column[np.r_[leads, others], seats] for column in examples)
+    silent = (seats == 0) & (rng.random(len(seats)) < AUCTION_DROPOUT)
+    suits[silent, :, : features.SUIT_AUCTION_WIDTH] = 0
+    table[silent, : features.TABLE_AUCTION_WIDTH] = 0
+    kept = rng.random((N_BLOCKS + 1, len(seats), WIDTH), np.float32) >= DROPOUT
+    return (suits, table, kept / np.float32(1 - DROPOUT)), targets
+
+
+def _initial_weights(examples: list[Array], rng: np.random.Generator) -> Weights:
     """Random layers under outputs of zero, so that fitting starts from vacant places."""
-
-    def random(n_inputs: int) -> Floats:
-        return rng.normal(0, 0.7 / np.sqrt(n_inputs), (n_inputs, WIDTH))
-
     n_traits = int(trait_table().max()) + 1
-    parameters = {
-        "suit": random(examples.suits.shape[-1]),
-        "table": random(examples.table.shape[-1]),
-        "input_bias": np.zeros(WIDTH),
-        "traits": np.zeros((WIDTH, n_traits)),
-        "trait_bias": np.zeros(n_traits),
-        "points": np.zeros((WIDTH, N_POINT_SCORES)),
-    }
+    n_inputs = {"suit": examples[0].shape[-1], "table": examples[1].shape[-1]}
+    zeros: dict[str, Any] = {"input_bias": WIDTH, "trait_bias": n_traits}
+    zeros |= {"traits": (WIDTH, n_traits), "points": (WIDTH, point_basis().shape[-1])}
     for block in range(N_BLOCKS):
-        parameters[f"own{block}"] = random(WIDTH)
-        parameters[f"context{block}"] = random(2 * WIDTH)
-        parameters[f"bias{block}"] = np.zeros(WIDTH)
-    return {name: array.astype(np.float32) for name, array in parameters.items()}
-
-
-def mean_loss(parameters: Parameters, examples: Examples) -> float:
-    """The mean negative log-likelihood of the leaders' hands."""
-    scores = forward(parameters, *_inputs(examples))
-    losses, _, _ = hand_losses(scores.trait_scores, scores.point_scores, *examples[2:])
-    return float(losses.mean())
-
-
-def gradients_of(parameters: Parameters, batch: Examples, gains: Sequence[Array]) -> Parameters:
-    """The gradient of the mean loss, by backpropagation through `network.forward`."""
-    suits, table = _inputs(batch)
-    trait_scores, point_scores, layers, updates = forward(parameters, suits, table, gains)
-    losses, d_traits, d_points = hand_losses(trait_scores, point_scores, *batch[2:])
-    gradients = {
-        "traits": _outer(layers[-1], d_traits),
-        "trait_bias": d_traits.sum(axis=(0, 1)),
-        "points": layers[-1].mean(axis=1).T @ d_points,
-    }
-    d_layer = each_suit(d_traits, parameters["traits"].T)
-    d_layer += (d_points @ parameters["points"].T / 4)[:, None]
-    for block in reversed(range(N_BLOCKS)):
-        d_update = d_layer * (updates[block] > 0) * gains[block + 1]
-        d_shared = d_update.sum(axis=1)
-        gradients[f"own{block}"] = _outer(layers[block], d_update)
-        gradients[f"context{block}"] = context(layers[block]).T @ d_shared
-        gradients[f"bias{block}"] = d_shared.sum(axis=0)
-        d_led, d_mean = np.split(d_shared @ parameters[f"context{block}"].T, 2, axis=1)
-        d_layer += each_suit(d_update, parameters[f"own{block}"].T) + (d_mean / 4)[:, None]
-        d_layer[:, 0] += d_led
-    d_layer *= (layers[0] > 0) * gains[0]
-    d_shared = d_layer.sum(axis=1)
-    gradients["suit"] = _outer(suits, d_layer)
-    gradients["table"] = table.T @ d_shared
-    gradients["input_bias"] = d_shared.sum(axis=0)
-    return {name: array / len(losses) for name, array in gradients.items()}
-
-
-def _inputs(examples: Examples) -> tuple[Array, Array]:
-    return examples.suits.astype(np.float32), examples.table.astype(np.float32)
-
-
-def _outer(inputs: Array, d_outputs: Array) -> Array:
-    return inputs.reshape(-1, inputs.shape[-1]).T @ d_outputs.reshape(-1, d_outputs.shape[-1])
-
-
-def _adamw(parameter: Array, gradient: Array, moments: Array, rate: float, step: int) -> None:
-    mean, square = moments
-    # The small constants keep the moments of unused weights from decaying into slow subnormals.
-    mean += 0.1 * (gradient + 1e-20 - mean)
-    square += 0.01 * (gradient * gradient + 1e-20 - square)
-    parameter *= 1 - rate * WEIGHT_DECAY
-    parameter -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+        n_inputs |= {f"own{block}": WIDTH, f"context{block}": 2 * WIDTH}
+        zeros[f"bias{block}"] = WIDTH
+    weights = {name: rng.normal(0, 0.7 / n**0.5, (n, WIDTH)) for name, n in n_inputs.items()}
+    weights |= {name: np.zeros(shape) for name, shape in zeros.items()}
+    return {name: array.astype(np.float32) for name, array in weights.items()}

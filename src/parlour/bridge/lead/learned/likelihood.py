@@ -1,51 +1,26 @@
 """The likelihood of leaders' hands and its gradient, compiled, for fitting the learned model.
 
-These are the sums of `distribution.HandDistribution` again, for a batch of boards.
+These are the sums of `distribution.HandDistribution`, for a batch of boards. They are not in JAX
+because a suit has anything from 1 to 8,192 holdings, and JAX would pad every one to the longest.
 """
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from parlour.bridge.lead.holdings import LENGTH, POINTS, Floats, Ints
-from parlour.bridge.lead.learned.lead_net import NOT_LED, Array, point_basis, trait_table
+from parlour.bridge.lead.holdings import LENGTH, POINTS, Ints
+from parlour.bridge.lead.learned.lead_net import NOT_LED
+from parlour.study.arrays import Floats
 
 
+@njit(cache=True, fastmath=True)
 def hand_losses(
-    trait_scores: Array, point_scores: Array, hidden: Ints, held: Ints, ranks: Ints
-) -> tuple[Floats, Array, Array]:
+    scores: Floats, by_points: Floats, hidden: Ints, held: Ints, ranks: Ints, table: Ints
+) -> tuple[Floats, Floats, Floats]:
     """Each hand's negative log-likelihood, and its gradients for the two kinds of score.
 
     `hidden` and `held` are (n, 4) masks with the led suit first, and `ranks` are the leads'.
     """
-    basis = point_basis()[POINTS[hidden].sum(axis=1)]
-    by_points = np.einsum("npk,nk->np", basis, point_scores)
-    trait_gradient, by_points_gradient = np.zeros_like(trait_scores), np.zeros_like(by_points)
-    losses = _losses(
-        trait_scores,
-        by_points,
-        hidden,
-        held,
-        ranks,
-        trait_table(),
-        trait_gradient,
-        by_points_gradient,
-    )
-    point_gradient = np.einsum("npk,np->nk", basis, by_points_gradient)
-    return losses, trait_gradient, point_gradient.astype(point_scores.dtype)
-
-
-@njit(cache=True, fastmath=True)
-def _losses(
-    scores: Array,
-    by_points: Floats,
-    hidden: Ints,
-    held: Ints,
-    ranks: Ints,
-    table: NDArray[np.int16],
-    gradient: Array,
-    by_points_gradient: Floats,
-) -> Floats:
+    gradient, by_points_gradient = np.zeros_like(scores), np.zeros_like(by_points)
     losses = np.zeros(len(scores))
     holdings, weights = np.empty((4, 8192), np.int64), np.empty((4, 8192))
     counts = np.empty(4, np.int64)
@@ -97,7 +72,7 @@ def _losses(
                 gradient[board, suit, LENGTH[hidden[board, suit] ^ holding]] += excess
                 for column in range(table.shape[2]):
                     gradient[board, suit, table[rank, holding, column]] += excess
-    return losses
+    return losses.astype(np.float32), gradient, by_points_gradient
 
 
 @njit(cache=True, fastmath=True)

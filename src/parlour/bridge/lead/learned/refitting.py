@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,23 +14,21 @@ from parlour.bridge.lead.declarer_view import View, usable
 from parlour.bridge.lead.leading_rules import fit_mixture
 from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
 from parlour.bridge.lead.learned.lead_model import AGAINST, SHIPPED_MODEL, LeadModel
-from parlour.bridge.lead.learned.lead_scores import Score, contenders, score_models
+from parlour.bridge.lead.learned.lead_scores import (
+    SUMMARY,
+    Score,
+    contenders,
+    score_models,
+    score_table,
+)
 from parlour.bridge.lead.systems import SYSTEMS, leading_system
 from parlour.study.errors import DataError, require_int
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import StrPath
 
 EPOCHS = 16
-MEMBERS = 3  # networks, whose scores are averaged
-_FOLDS = 25  # each network is stopped on one of these, and fitted on the rest
 MIN_DEALS = 5  # in each of the three parts
 _KIND = "lead figures"
-_COLUMNS = {
-    "led_suit": "Led suit",
-    "other_suits": "Other suits",
-    "calibration_error": "Calibration error",
-    "certain_and_wrong": "Certain and wrong",
-}
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class HeldOutFigures:
     @classmethod
     def load(cls, weights: StrPath = SHIPPED_MODEL) -> Self:
         """Read the figures that belong to a weights file; by default, the shipped one."""
-        path = figures_path(weights)
+        path = Path(weights).with_suffix(".json")
         document = load_json(path, _KIND, 1)
         try:
             scores = {name: Score.from_json(record) for name, record in document["scores"].items()}
@@ -55,18 +54,6 @@ class HeldOutFigures:
             return cls(**facts, scores=scores)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise DataError(f"{path}: damaged ({error})") from None
-
-    def markdown(self) -> str:
-        """The table of docs/leads.md."""
-        rows = [["Model", *_COLUMNS.values()], ["---"] * (len(_COLUMNS) + 1)]
-        for name, score in self.scores.items():
-            formats = {key: ".1%" if key == "certain_and_wrong" else ".3f" for key in _COLUMNS}
-            rows.append([name, *(format(getattr(score, k), spec) for k, spec in formats.items())])
-        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
-def figures_path(weights: StrPath) -> Path:
-    return Path(weights).with_suffix(".json")
 
 
 def refit(
@@ -95,6 +82,8 @@ def refit(
     require_int("seed", seed)
     if Path(weights).suffix != ".npz":
         raise ValueError(f"weights must name an .npz file, not {weights}")
+    if not (find_spec("jax") and find_spec("optax")):
+        raise ValueError("fitting needs JAX and Optax: install Parlour's `train` extra")
     split = split_by_deal(filter(usable, read_boards(archive)))
     boards = {part: len(members) for part, members in split._asdict().items()}
     deals = {part: len(_fingerprints(members)) for part, members in split._asdict().items()}
@@ -110,43 +99,23 @@ def refit(
         model.checksum, boards, deals, {"epochs": epochs, "seed": seed}, scores
     )
     model.save(weights)
-    write_atomically(figures_path(weights), json_text(_KIND, 1, _rounded(asdict(figures))))
-    figures = HeldOutFigures.load(weights)
-    log(f"Test deals: log loss for each hidden card, with 95% intervals\n{figures.markdown()}")
-    log(f"Wrote {weights} and {figures_path(weights)}")
-    return figures
+    record = Path(weights).with_suffix(".json")
+    write_atomically(record, json_text(_KIND, 1, _rounded(asdict(figures))))
+    table = score_table({"test deals": scores})[SUMMARY].round(4)
+    log(f"Log loss for each hidden card, and calibration\n{table.to_string()}")
+    log(f"Wrote {weights} and {record}")
+    return HeldOutFigures.load(weights)
 
 
 def fit_model(
-    train: Sequence[Board],
-    epochs: int,
-    seed: int,
-    log: Callable[[str], object],
+    train: Sequence[Board], epochs: int, seed: int, log: Callable[[str], object]
 ) -> LeadModel:
     """Fit the networks and the mixtures on `train`."""
-    from parlour.bridge.lead.learned.lead_training import Examples, fit_network  # loads numba
+    from parlour.bridge.lead.learned.lead_training import fit_networks  # loads JAX and numba
 
-    examples, other_seats = Examples.of(train), Examples.from_other_seats(train)
-    folds = np.unique([fingerprint(board.deal) for board in train], return_inverse=True)[1] % _FOLDS
-    members = []
-    for member in range(MEMBERS):
-        log(f"Network {member + 1} of {MEMBERS}")
-        fitted = folds != member
-        members.append(
-            fit_network(
-                examples.take(np.flatnonzero(fitted)),
-                other_seats.take(np.flatnonzero(fitted.repeat(3))),
-                examples.take(np.flatnonzero(~fitted)),
-                epochs,
-                [seed, member],
-                log,
-            )
-        )
+    fitted = fit_networks(train, epochs, seed, log)
     # Score the weights as they will be stored.
-    parameters = {
-        name: np.array([member[name] for member in members], np.float16).astype(np.float32)
-        for name in members[0]
-    }
+    parameters = {name: fitted[name].astype(np.float16).astype(np.float32) for name in fitted}
     systems, deviations = {}, {}
     for notrump, against in zip((False, True), AGAINST, strict=True):
         leads = observed_leads(train, notrump=notrump) or observed_leads(train, notrump=not notrump)

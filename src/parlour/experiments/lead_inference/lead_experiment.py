@@ -1,0 +1,237 @@
+"""Notebook 05's tables, figures and claims."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from parlour.bridge import Board, load_deals, read_boards
+from parlour.bridge.lead import LeadInference, LeadModel, Mixture, fit_mixture, usable
+from parlour.bridge.lead.inference import MakingChances, posterior
+from parlour.bridge.lead.leading_rules import Rule
+from parlour.bridge.lead.learned.lead_model import AGAINST
+from parlour.bridge.lead.learned.lead_scores import BASELINE, SUMMARY, Predictor, score_table
+from parlour.bridge.lead.learned.refitting import HeldOutFigures, observed_leads
+from parlour.bridge.lead.problog_engine import MAX_DECK, MAX_LED_SUIT
+from parlour.bridge.lead.systems import SYSTEMS, leading_system
+from parlour.experiments.lead_inference.engine_times import LED_SUIT, full_deck_seconds, time_figure
+from parlour.experiments.lead_inference.made_up_leads import simulate_leads
+from parlour.experiments.lead_inference.score_figures import (
+    Runs,
+    calibration_figure,
+    log_loss_figure,
+)
+from parlour.study import Criterion, Experiment, Interval, Verdict, step
+from parlour.study.errors import require_int
+from parlour.study.files import array_checksum
+from parlour.study.plots import interval_table
+
+_SOURCE = "Thépaut et al., §3"
+_USUAL_SUIT = 8  # no more than this many cards of the led suit are hidden on four boards in five
+
+
+def following(rule: Rule | str, deviation: float = 0.0) -> Predictor:
+    """The model of a leader who follows a rule or a named system, but for a chance of deviation."""
+    if isinstance(rule, str):
+        return partial(posterior, model=rule, deviation=deviation)
+    return partial(posterior, model=Mixture([rule], deviation=deviation))
+
+
+class LeadExperiment(Experiment):
+    """The record of the replication of Thépaut et al."""
+
+    @classmethod
+    def check(cls, parameters: Mapping[str, Any]) -> None:
+        require_int("seed", parameters["seed"])
+        require_int("n_deals", parameters["n_deals"], 10)
+        require_int("n_samples", parameters["n_samples"], 1)
+        require_int("max_suit", parameters["max_suit"], 6, MAX_LED_SUIT)
+        require_int("max_deck", parameters["max_deck"], 12, MAX_DECK)
+        if (system := parameters["system"]) not in SYSTEMS:
+            raise ValueError(f"system must be one of {', '.join(SYSTEMS)}, not {system!r}")
+        if not 0 <= (deviation := parameters["deviation"]) <= 1:
+            raise ValueError(f"deviation must be a chance from 0 to 1, not {deviation!r}")
+        if (path := parameters["boards_path"]) and not Path(path).expanduser().exists():
+            raise ValueError(f"boards_path is {path!r}, but there is no such file or folder")
+
+    @step
+    def show_engines(self, chances: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
+        """Each engine's answer to the worked lead."""
+        return self.table("worked_lead", pd.DataFrame(dict(chances)).rename_axis("card")).T
+
+    @step
+    def judge_agreement(self, gaps: Sequence[float], within: float) -> None:
+        """Whether the engines' largest gap on each position is `within` rounding."""
+        agreed = [gap < within for gap in gaps]
+        self.claim(
+            "hand-variable",
+            source=_SOURCE,
+            says="One variable for the leader's holding, with the leading rules as logic, says "
+            "who holds each card of the led suit",
+            measured=f"Leading systems, of {len(gaps)}, on which ProbLog, our exact engine and "
+            "brute force agree",
+            value=Interval.exact(sum(agreed)),
+            verdict=Verdict.of(agreed),
+            threshold=f"all {len(gaps)}, to {within:g}",
+            note="A random position for each system.",
+        )
+
+    @step
+    def judge_times(
+        self, by_deck: pd.DataFrame, by_suit: pd.DataFrame, boost: Criterion, practical: Criterion
+    ) -> None:
+        """Draw the times, and judge the hand variable's `boost` and whether it is `practical`."""
+        self.timings("seconds_by_suit", by_suit)
+        self.timings("seconds_by_deck", by_deck)
+        alt = "Time for one inference, on a log scale, by the number of hidden cards"
+        self.figure("time", time_figure(by_deck, by_suit), alt=alt)
+        seconds = by_suit["ProbLog"].dropna().loc[:_USUAL_SUIT]
+        self.claim(
+            "card-variables",
+            source=_SOURCE,
+            says="A variable for each hidden card is too slow, and the hand variable far faster",
+            measured="Times slower that a variable for each card would be on a full deck",
+            value=Interval.exact(full_deck_seconds(by_deck) / seconds[LED_SUIT]),
+            criterion=boost,
+            note=f"Extrapolated from decks of {by_deck.index[-2]} and {by_deck.index[-1]} hidden "
+            "cards, so only a rough guide.",
+            timed=True,
+            number_format=",.0f",
+        )
+        self.claim(
+            "problog-speed",
+            source=_SOURCE,
+            says="The hand variable is fast enough for practical use",
+            measured=f"Seconds that ProbLog takes with {seconds.index[-1]} cards of the suit hidden",
+            value=Interval.exact(seconds.iloc[-1]),
+            criterion=practical,
+            note="The paper's own figures are missing from our copy.",
+            timed=True,
+            number_format=".2g",
+        )
+
+    @step
+    def judge_auction_cost(self, informed: float, plain: float, criterion: Criterion) -> None:
+        """Compare ProbLog's seconds with a prior from the auction, and without."""
+        self.claim(
+            "auction-prior",
+            source=_SOURCE,
+            says="The auction can reshape the prior at no cost in speed",
+            measured="ProbLog's time with a prior from the auction, over its time without",
+            value=Interval.exact(informed / plain),
+            criterion=criterion,
+            note="One run each, on one position.",
+            timed=True,
+            number_format=".2f",
+        )
+
+    @step
+    def show_readings(self, readings: Mapping[str, LeadInference]) -> pd.DataFrame:
+        """A few of the leader's chances and mean lengths under each reading; the last is drawn."""
+        rows = {
+            name: {f"chance of {c}": reading.cards.get(c, np.nan) for c in ("HK", "H2", "SK", "CA")}
+            | {f"mean length of {s}": reading.lengths.loc[s] @ np.arange(14) for s in "SH"}
+            for name, reading in readings.items()
+        }
+        name, drawn = list(readings.items())[-1]
+        alt = f"The chance of each card and suit length in the leader's hand: {name}"
+        self.figure("learned_inference", drawn.figure(), alt=alt)
+        table = pd.DataFrame(rows).T.rename_axis("model")
+        return self.table("auction", table, tolerance=1e-4).round(2)
+
+    @step
+    def show_making_chances(self, chances: MakingChances, lead: str) -> pd.DataFrame:
+        """The contract's chance before and after the `lead`, with 95% intervals."""
+        rows = {"before the lead": chances.before, f"after the {lead}": chances.after}
+        return self.table("making_chances", interval_table(rows, "when"), tolerance=0.05).round(2)
+
+    def simulated_boards(self, n: int, system: str, deviation: float, seed: int) -> list[Board]:
+        """Made-up leads on the first `n` shipped deals."""
+        deals = load_deals(n=n)
+        self.uses("deals", deals.checksum)
+        return simulate_leads(deals, system, deviation, seed)
+
+    def unseen_boards(self, path: str, model: LeadModel) -> list[Board]:
+        """The boards of a file that have a lead, without the deals that `model` was fitted on."""
+        read = read_boards(path)
+        with_leads = [board for board in read if usable(board)]
+        boards = [board for board in with_leads if not model.has_seen(board.deal)]
+        census = (
+            f"Of {len(read):,} boards, {len(with_leads):,} have a contract and a lead. "
+            f"{len(with_leads) - len(boards):,} of those are left out because the shipped model "
+            f"was fitted or chosen on their deals, which leaves {len(boards):,}."
+        )
+        if len({board.deal for board in boards}) < 2:
+            raise ValueError(f"boards_path: scoring needs at least 2 different deals. {census}")
+        self.uses(
+            "boards", array_checksum([[*b.deal.seats, *str(b.lead).encode()] for b in boards])
+        )
+        self.say(f"**This run scores your boards.** {census}")
+        return boards
+
+    @step
+    def show_scores(self, runs: Runs) -> pd.DataFrame:
+        """Every model's score on every set of boards."""
+        alt = "Each model's log loss in the led suit, with its interval, on each set of boards"
+        self.figure("log_loss", log_loss_figure(runs), alt=alt)
+        return self.table("scores", score_table(runs), tolerance=1e-3)[SUMMARY].round(3)
+
+    @step
+    def show_calibration(self, runs: Runs) -> None:
+        """Draw how often each model's chances came true."""
+        alt = "For each model, the share of cards that the leader held against the chance given"
+        self.figure("calibration", calibration_figure(runs), alt=alt)
+
+    @step
+    def show_systems(self, model: LeadModel, boards: Sequence[Board]) -> pd.DataFrame:
+        """The mixtures of systems that fit the champions' leads, and those of `boards`."""
+        self.uses("lead model", model.checksum)
+        mixtures = {}
+        for notrump, against in zip((False, True), AGAINST, strict=True):
+            mixtures[f"championships, {against}"] = model.mixture(notrump=notrump)
+            if leads := observed_leads(boards, notrump=notrump):
+                rules = [leading_system(name, notrump=notrump) for name in SYSTEMS]
+                mixtures[f"this run, {against}"] = fit_mixture(rules, leads)
+        shares = {name: [*fit.weights, fit.deviation] for name, fit in sorted(mixtures.items())}
+        table = pd.DataFrame(shares, pd.Index([*SYSTEMS, "deviation"], name="system"))
+        return self.table("mixtures", table, tolerance=1e-3).round(2)
+
+    @step
+    def judge_real_leads(self, stored: HeldOutFigures, informs: Criterion) -> None:
+        """Judge the paper's premises on the stored championship scores."""
+        scores, learned = stored.scores, stored.scores["Learned, with auction"]
+        record = (
+            f"Stored figures for {stored.boards['test']:,} championship boards of "
+            f"{stored.deals['test']:,} deals that no model was fitted or chosen on."
+        )
+        self.claim(
+            "lead-informs",
+            source=_SOURCE,
+            says="The lead conveys valuable information about the leader's hand",
+            measured="Log loss that a mixture of systems saves on a card of the led suit (nats)",
+            value=scores["Mixture of systems"].led_suit_gain,
+            criterion=informs,
+            note=record,
+            number_format=".3f",
+        )
+        self.claim(
+            "one-rule",
+            source=_SOURCE,
+            says="The leader can be taken to follow one simple set of rules",
+            measured="Log loss that the standard rule saves on a card of the led suit (nats)",
+            value=scores["Standard rule"].led_suit_gain,
+            criterion=informs,
+            note="Its size depends on clipping chances at 1e-6.",
+            number_format=".3f",
+        )
+        self.finding(
+            "learned-leads",
+            measured="Log loss of the learned model on a card of the led suit, on championship "
+            f"leads (vacant places: {scores[BASELINE].led_suit.estimate:.3f})",
+            value=learned.led_suit,
+            note=f"Its calibration error is {learned.calibration_error:.3f}.",
+            number_format=".3f",
+        )

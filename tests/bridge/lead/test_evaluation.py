@@ -8,9 +8,9 @@ from sklearn.metrics import log_loss
 from parlour.bridge import Card, random_deals
 from parlour.bridge.lead import infer_lead
 from parlour.bridge.lead.inference import posterior
-from parlour.bridge.lead.inference_picture import calibration_figure, log_loss_figure
-from parlour.bridge.lead.learned.lead_scores import calibration_error, score_models
+from parlour.bridge.lead.learned.lead_scores import _resampled_error, score_models
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
+from parlour.experiments.lead_inference.score_figures import calibration_figure, log_loss_figure
 
 PREDICTORS = {
     "true": partial(posterior, model="standard", deviation=0.2),
@@ -57,7 +57,7 @@ def test_replaying_a_deal_at_more_tables_does_not_narrow_the_interval(boards):
 def test_calibration_error_by_hand():
     chances = np.array([0.25] * 4 + [0.9] * 4)
     held = np.array([1, 0, 0, 0, 1, 1, 0, 0], dtype=bool)
-    assert calibration_error(chances, held, np.arange(8), 0).estimate == pytest.approx(0.2)
+    assert _resampled_error(chances, held, np.arange(8), 0).estimate == pytest.approx(0.2)
 
 
 def test_one_deal_is_too_few(boards):
@@ -69,6 +69,8 @@ def test_one_deal_is_too_few(boards):
 
 def test_figures_cover_every_model_of_every_run(scores):
     runs = {"all": scores, "fewer": {"Vacant places": scores["Vacant places"]}}
-    assert [axes.get_title() for axes in calibration_figure(runs).axes] == list(scores)
+    assert [
+        axes.get_title("left") or axes.get_title() for axes in calibration_figure(runs).axes
+    ] == list(scores)
     labels = log_loss_figure(runs).axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == list(scores)

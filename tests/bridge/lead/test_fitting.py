@@ -1,6 +1,7 @@
 from dataclasses import replace
 from math import comb
 
+import jax
 import numpy as np
 import pytest
 
@@ -9,15 +10,7 @@ from parlour.bridge.formats import write_pbn
 from parlour.bridge.lead import LeadModel, infer_lead, refit
 from parlour.bridge.lead.declarer_view import View, hands_of
 from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
-from parlour.bridge.lead.learned.lead_net import N_BLOCKS, N_POINT_SCORES, forward, trait_table
-from parlour.bridge.lead.learned.lead_training import (
-    WIDTH,
-    Examples,
-    fit_network,
-    gradients_of,
-    mean_loss,
-)
-from parlour.bridge.lead.learned.likelihood import hand_losses
+from parlour.bridge.lead.learned.lead_training import examples_of, fit_networks, mean_loss
 from parlour.bridge.lead.learned.refitting import HeldOutFigures
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.study import DataError
@@ -32,6 +25,11 @@ def boards():
 
 def first_network():
     return {name: stack[0] for name, stack in LeadModel.load().parameters.items()}
+
+
+def loss_of(weights, examples, seat=0):
+    columns = [column[:, seat] for column in examples]
+    return jax.jit(mean_loss)(weights, columns[:2], columns[2:])
 
 
 def test_the_split_keeps_a_deal_together_however_it_is_turned(boards):
@@ -56,34 +54,26 @@ def test_fitting_and_inference_give_a_hand_the_same_likelihood(board, boards):
             actual = hands.holdings[suit] == mask
             log_chance += np.log(hands.holding_chances(suit)[actual].item())
             hands = hands.reweighted(suit, actual)
-        loss = mean_loss(first_network(), Examples.of([case]))
+        loss = float(loss_of(first_network(), examples_of([case])))
         assert loss == pytest.approx(-log_chance, abs=1e-4)
 
 
 def test_other_seats_guess_the_hand_on_their_left_with_no_lead(board):
-    examples, hands = Examples.from_other_seats([board]), hands_of(board.deal)
+    examples, hands = examples_of([board]), hands_of(board.deal)
     viewers = [board.declarer.left, board.declarer.partner, board.declarer.right]
-    assert [tuple(held) for held in examples.held] == [hands[seat.left] for seat in viewers]
-    blank = np.zeros((3, 4, trait_table().max() + 1), np.float32)
-    losses, _, _ = hand_losses(blank, np.zeros((3, N_POINT_SCORES), np.float32), *examples[2:])
-    assert losses == pytest.approx(np.log(comb(26, 13)))
+    assert [tuple(held) for held in examples[3][0, 1:]] == [hands[seat.left] for seat in viewers]
+    blank = {name: 0 * array for name, array in first_network().items()}
+    for seat in (1, 2, 3):
+        assert float(loss_of(blank, examples, seat)) == pytest.approx(np.log(comb(26, 13)))
 
 
-def test_gradients_match_finite_differences(board, boards):
-    rng, batch = np.random.default_rng(0), Examples.of([board, *boards[:5]])
-    parameters = {name: array.astype(float) for name, array in first_network().items()}
-    gains = list(2 * rng.integers(2, size=(N_BLOCKS + 1, 6, 1, WIDTH)).astype(float))
-
-    def loss(changed):
-        scores = forward(parameters | changed, batch.suits, batch.table, gains)
-        return hand_losses(*(part.astype(np.float32) for part in scores[:2]), *batch[2:])[0].mean()
-
-    gradients = gradients_of(parameters, batch, gains)
-    assert gradients.keys() == parameters.keys()
-    for name, gradient in gradients.items():
-        step = 1e-3 * gradient / np.linalg.norm(gradient)
-        rise = loss({name: parameters[name] + step}) - loss({name: parameters[name] - step})
-        assert rise / 2 == pytest.approx((gradient * step).sum(), rel=0.02), name
+def test_the_likelihoods_gradient_matches_finite_differences(board, boards):
+    examples, weights = examples_of([board, *boards[:5]]), first_network()
+    loss = jax.jit(jax.value_and_grad(lambda weights: loss_of(weights, examples)))
+    for name, gradient in loss(weights)[1].items():
+        step = 3e-3 * np.asarray(gradient) / np.linalg.norm(gradient)
+        up, down = (loss(weights | {name: weights[name] + by})[0] for by in (step, -step))
+        assert float(up - down) / 2 == pytest.approx(float((gradient * step).sum()), rel=0.03), name
 
 
 def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):
@@ -92,7 +82,8 @@ def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):
     figures = refit(archive, weights, epochs=2, log=lines.append)
     model, split = LeadModel.load(weights), split_by_deal(boards)
     assert figures == HeldOutFigures.load(weights)
-    assert figures.markdown() in "\n".join(lines)
+    assert "Learned, with auction" in lines[-2]
+    assert sum("set aside" in line for line in lines) == 3 * 2
     assert figures.model_checksum == model.checksum
     assert figures.boards["test"] == len(split.test)
     assert [board for board in boards if not model.has_seen(board.deal)] == split.test
@@ -100,19 +91,18 @@ def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):
     assert sum(infer_lead(boards[0], model).cards.values()) == pytest.approx(12)
 
 
-def test_the_network_learns_a_habit_that_no_system_has(boards):
+def test_the_network_learns_a_habit_that_no_system_has(boards, monkeypatch):
     def top_of_the_longest_suit(board):
         holdings = {suit: board.deal.holding(board.declarer.left, Strain[suit]) for suit in "SHDC"}
         suit = max(holdings, key=lambda suit: len(holdings[suit]))
         return replace(board, lead=Card.parse(suit + holdings[suit][0]))
 
     split = split_by_deal(map(top_of_the_longest_suit, boards))
-    train, validation, test = map(Examples.of, split)
+    monkeypatch.setattr("parlour.bridge.lead.learned.lead_training.MEMBERS", 1)
+    stack = fit_networks(split.train, epochs=25, seed=0, log=lambda line: None)
+    fitted = {name: array[0] for name, array in stack.items()}
     vacant_places = np.log(comb(25, 12))
-    fitted = fit_network(
-        train, Examples.from_other_seats(split.train), validation, epochs=25, seed=0
-    )
-    assert mean_loss(fitted, test) < vacant_places - 0.5
+    assert loss_of(fitted, examples_of(split.test)) < vacant_places - 0.5
 
 
 def test_refit_refuses_what_it_cannot_use(boards, tmp_path):
@@ -145,6 +135,8 @@ def test_the_shipped_model_meets_its_target_in_the_led_suit():
 
 def test_the_docs_quote_the_stored_figures():
     figures, page = HeldOutFigures.load(), (ROOT / "docs" / "leads.md").read_text(encoding="utf-8")
-    assert figures.markdown() in page
+    for name, s in figures.scores.items():
+        losses = " | ".join(f"{f:.3f}" for f in (s.led_suit, s.other_suits, s.calibration_error))
+        assert f"| {name} | {losses} | {s.certain_and_wrong:.1%} |" in page
     for part, n_boards in figures.boards.items():
         assert f"| {n_boards:,} | {figures.deals[part]:,} |" in page

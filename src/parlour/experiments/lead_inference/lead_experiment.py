@@ -105,7 +105,7 @@ class LeadExperiment(Experiment):
             "problog-speed",
             source=_SOURCE,
             says="The hand variable is fast enough for practical use",
-            measured=f"Seconds that ProbLog takes with {seconds.index[-1]} cards of the suit hidden",
+            measured=f"Seconds for ProbLog with {seconds.index[-1]} cards of the suit hidden",
             value=Interval.exact(seconds.iloc[-1]),
             criterion=practical,
             note="The paper's own figures are missing from our copy.",

@@ -63,7 +63,7 @@ def fit_networks(
         aside = [column[folds == member, 0] for column in examples]
 
         def judge(weights: Weights) -> float:
-            loss = float(mean_loss(weights, aside[:2], aside[2:]))
+            loss = float(_compiled_loss(weights, aside[:2], aside[2:]))
             log(f"Network {member + 1} of {MEMBERS}: {loss:.4f} nats a hand on the deals set aside")
             return loss
 
@@ -92,6 +92,9 @@ def mean_loss(weights: Weights, inputs: Array, targets: Array) -> Array:
     # Each term is zero, and hands JAX the likelihood's exact slope at these scores.
     terms = ((now - at) * slope for now, at, slope in zip(scores, fixed, slopes, strict=True))
     return (losses.sum() + sum(term.sum() for term in terms)) / len(losses)
+
+
+_compiled_loss = jax.jit(mean_loss)
 
 
 def _losses(*arrays: Array) -> Any:

@@ -54,7 +54,7 @@ def chances_by_count(count: PointCount, train: Deals, test: Deals) -> Floats:
     chances = np.empty((len(test), 5, 14))
     grid = np.arange(14 * _STEPS_A_TRICK)
     for strains in (slice(Strain.NT), slice(Strain.NT, None)):
-        inputs, taken = np.vstack(known[:, strains]), tricks[:, strains].ravel()
+        inputs, taken = known[:, strains].reshape(-1, known.shape[2]), tricks[:, strains].ravel()
         line = np.linalg.lstsq(inputs, taken.astype(float))[0]
         seen, wanted = (
             np.rint(_STEPS_A_TRICK * (clues @ line)).astype(int).clip(0, grid[-1])

@@ -91,7 +91,7 @@ class LeadModel:
             for member in zip(*self.parameters.values(), strict=True)
         ]
         trait_scores, point_scores = (
-            np.mean(scores, axis=(0, 1), dtype=np.float64) for scores in zip(*passes, strict=True)
+            np.vstack(scores, dtype=np.float64).mean(axis=0) for scores in zip(*passes, strict=True)
         )
         by_suit = trait_scores[np.argsort(suit_order(view))]
         hidden, holdings, weights = view.hidden, [], []

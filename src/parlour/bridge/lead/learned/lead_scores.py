@@ -147,7 +147,7 @@ def _resampled_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed
         given, seen, cards = np.bincount(rows, minlength=len(rows)) @ sums
         return calibration_error(given / cards.clip(1), seen / cards.clip(1), cards)
 
-    rng, n = np.random.default_rng(seed), sums.shape[1]
+    rng, n = np.random.default_rng(seed), len(sums[0])
     margin = 1.96 * float(np.std([error(rng.integers(n, size=n)) for _ in range(_N_RESAMPLES)]))
     estimate = error(np.arange(n))
     return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)

@@ -9,12 +9,12 @@ from numba import njit
 
 from parlour.bridge.lead.holdings import LENGTH, POINTS, Ints
 from parlour.bridge.lead.learned.lead_net import NOT_LED
-from parlour.study.arrays import Floats
+from parlour.study.arrays import Array, Floats
 
 
 @njit(cache=True, fastmath=True)
 def hand_losses(
-    scores: Floats, by_points: Floats, hidden: Ints, held: Ints, ranks: Ints, table: Ints
+    scores: Floats, by_points: Floats, hidden: Ints, held: Ints, ranks: Ints, table: Array
 ) -> tuple[Floats, Floats, Floats]:
     """Each hand's negative log-likelihood, and its gradients for the two kinds of score.
 

@@ -5,8 +5,8 @@ import random
 from harness import cpu_seconds, peak_megabytes, report, skip
 
 from parlour.congkak import Position, Rules, search
-from parlour.congkak.level_starts import balanced_openings
-from parlour.congkak.random_play import random_rounds
+from parlour.experiments.congkak_win_rates.random_play import random_rounds
+from parlour.experiments.level_starts import balanced_openings
 
 
 def plies_a_second(rules: Rules) -> float:

@@ -12,8 +12,8 @@ from parlour.congkak.agents.selfplay import train_evaluation, training_start
 from parlour.congkak.analysis import budget_search
 from parlour.congkak.analysis.depth_search import search_to_depth
 from parlour.congkak.analysis.learned_value import SHIPPED, Evaluation, encode
-from parlour.congkak.level_starts import ONE_ROUND, balanced_openings
 from parlour.congkak.match import refilled
+from parlour.experiments.level_starts import ONE_ROUND, balanced_openings
 
 generators = st.integers(0, 2**32).map(random.Random)
 

@@ -9,7 +9,7 @@ EVERY_KERNEL = """
 from parlour.congkak import *
 from parlour.congkak.agents import Champion, MinMax
 from parlour.congkak.widget.animation import frames
-from parlour.congkak.random_play import random_rounds
+from parlour.experiments.congkak_win_rates.random_play import random_rounds
 
 start = Position.start()
 perft(start, 3), banking_line(start, 50), search(Position.start(Rules.kalah(6, 1)))

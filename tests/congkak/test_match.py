@@ -11,8 +11,8 @@ from parlour.congkak import IllegalMoveError, Match, Position, Rules, play_match
 from parlour.congkak.agents import MinMax, Random
 from parlour.congkak.match import refilled
 from parlour.congkak.opening import Opening
-from parlour.congkak.random_play import random_rounds
 from parlour.congkak.widget.animation import frames, still
+from parlour.experiments.congkak_win_rates.random_play import random_rounds
 from parlour.study import DataError
 
 generators = st.integers(0, 2**32).map(random.Random)

@@ -1,11 +1,10 @@
 """Congkak and its relatives: rules, search, matches and tournaments."""
 
-from parlour.congkak.analysis.depth_search import search
+from parlour.congkak.analysis.depth_search import perft, search
 from parlour.congkak.analysis.exact_value import SearchLimitError
 from parlour.congkak.analysis.first_turn import banking_line
 from parlour.congkak.match import Match, play_match
 from parlour.congkak.position import IllegalMoveError, Position
-from parlour.congkak.random_play import perft
 from parlour.congkak.rules import Rules
 from parlour.congkak.tournaments import tournament
 

@@ -7,7 +7,13 @@ import numpy as np
 
 from parlour.congkak.analysis.exact_value import SearchLimitError, Solver
 from parlour.congkak.analysis.learned_value import shipped_network
-from parlour.congkak.engine.alphabeta import END_OF_LINE, MAX_DEPTH, PROGRESS, alphabeta
+from parlour.congkak.engine.alphabeta import (
+    END_OF_LINE,
+    MAX_DEPTH,
+    PROGRESS,
+    alphabeta,
+    count_leaves,
+)
 from parlour.congkak.engine.integer_net import NO_NETWORK, UNIT
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.search_memory import INFINITY
@@ -65,6 +71,14 @@ def search(
     solver = Solver(position, shipped_network(position.rules), max_nodes)
     value, line = solver.value(), solver.line()
     return SearchResult(value, line, solver.nodes)
+
+
+def perft(position: Position, depth: int) -> int:
+    """The number of ways to play `depth` plies from `position`; a finished round is one leaf."""
+    depth = require_int("depth", depth, 0, MAX_DEPTH)
+    if depth == 0 or position.is_over:
+        return 1
+    return count_leaves(game_of(position), board_of(position), position.player, depth)
 
 
 def search_to_depth(

@@ -1,4 +1,4 @@
-"""Plain depth-limited alpha-beta, as the paper's MinMax uses it."""
+"""Searches to a fixed depth: plain alpha-beta, as the paper's MinMax uses it, and perft."""
 
 import numpy as np
 
@@ -55,3 +55,18 @@ def alphabeta(
                 reply = END_OF_LINE if is_leaf else progress.lines[depth - 1, ply]
                 progress.lines[depth, ply + 1] = reply
     return best
+
+
+@kernel
+def count_leaves(game: Record, board: Board, player: int, depth: int) -> int:
+    """Perft, for a `depth` of at least 1."""
+    moves, count = legal_moves(game, board)
+    if depth == 1:
+        return count
+    leaves = 0
+    while moves:
+        child, _, again = play(game, board, player, first_of(moves))
+        mover = player if again else 1 - player
+        leaves += 1 if is_over(child) else count_leaves(game, child, mover, depth - 1)
+        moves >>= 4
+    return leaves

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from parlour.congkak import Position, tournament
-from parlour.congkak.level_starts import ONE_ROUND
 from parlour.congkak.match import Agent
 from parlour.congkak.tournaments import Tournament
+from parlour.experiments.level_starts import ONE_ROUND
 from parlour.study import Interval, mean_interval, proportion_interval
 
 ROLES = "Champion", "MinMax"  # whoever fills them: the names seed the matches

@@ -14,12 +14,12 @@ from parlour.congkak.agents import Champion, NeuralMinMax, NeuralNet
 from parlour.congkak.agents.experience import gather_examples
 from parlour.congkak.analysis.learned_value import SHIPPED, Evaluation
 from parlour.congkak.analysis.matrix_game import equilibrium
-from parlour.congkak.level_starts import ONE_ROUND, balanced_openings
 from parlour.congkak.match import Agent, name_of
 from parlour.congkak.tournaments import Tournament
 from parlour.experiments.congkak_strategy import strategy_figures as figures
 from parlour.experiments.congkak_strategy.duels import ROLES, Duels, after, mean_lead
 from parlour.experiments.congkak_strategy.first_holes import FirstHoles
+from parlour.experiments.level_starts import ONE_ROUND, balanced_openings
 from parlour.study import Experiment, Interval, mean_interval, step
 from parlour.study.errors import require_int
 from parlour.study.files import array_checksum

@@ -2,10 +2,10 @@
 
 from parlour.congkak.agents.experience import TEACHERS, gather_examples
 from parlour.congkak.drawing import boards
-from parlour.congkak.level_starts import balanced_openings
 from parlour.congkak.match import refilled
 from parlour.experiments.congkak_win_rates.win_rate_figures import sowings
 from parlour.experiments.congkak_win_rates.win_rates import WinRates
+from parlour.experiments.level_starts import balanced_openings
 
 __all__ = [
     "TEACHERS",

@@ -7,7 +7,6 @@ import pandas as pd
 
 from parlour.congkak import Rules
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
-from parlour.congkak.random_play import random_rounds
 from parlour.congkak.tournaments import Tournament
 from parlour.experiments.congkak_win_rates import win_rate_figures as figures
 from parlour.experiments.congkak_win_rates.paper_table import (
@@ -16,6 +15,7 @@ from parlour.experiments.congkak_win_rates.paper_table import (
     plausibility,
     printed_table,
 )
+from parlour.experiments.congkak_win_rates.random_play import random_rounds
 from parlour.study import Experiment, Interval, Verdict, mean_interval, proportion_interval, step
 from parlour.study.errors import require_int
 from parlour.study.files import csv_text

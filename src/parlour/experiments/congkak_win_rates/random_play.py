@@ -1,4 +1,9 @@
-"""Random play and move counting, in bulk."""
+"""Rounds played at random, in bulk."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
 from parlour.congkak.engine.jit import Record, inlined, kernel
@@ -10,21 +15,19 @@ from parlour.congkak.engine.sowing import (
     must_choose,
     scrambled,
 )
+from parlour.congkak.opening import sowing_of
+from parlour.congkak.position import Position, board_of, game_of
+from parlour.congkak.rules import Rules
+from parlour.study.errors import require_int
+
+_BATCH = 1 << 14  # bounds the memory of openings, and lets an interrupt through
 
 
-@kernel
-def count_leaves(game: Record, board: Board, player: int, depth: int) -> int:
-    """Perft, for a `depth` of at least 1."""
-    moves, count = legal_moves(game, board)
-    if depth == 1:
-        return count
-    leaves = 0
-    while moves:
-        child, _, again = play(game, board, player, first_of(moves))
-        mover = player if again else 1 - player
-        leaves += 1 if is_over(child) else count_leaves(game, child, mover, depth - 1)
-        moves >>= 4
-    return leaves
+class RandomRounds(NamedTuple):
+    """Player 0's final lead, and the number of hole choices, in each of many rounds."""
+
+    leads: NDArray[np.int32]
+    plies: NDArray[np.int32]
 
 
 @inlined
@@ -58,3 +61,15 @@ def play_randomly(game: Record, start: Board, openings: Record, key: int, result
             lead += -gain if player else gain
             player ^= not again
         results[index, 0], results[index, 1] = lead, plies
+
+
+def random_rounds(rules: Rules, rounds: int, seed: int = 0) -> RandomRounds:
+    """Play first rounds between two players who choose uniformly among their legal holes."""
+    start = Position.start(rules)
+    results = np.empty((require_int("rounds", rounds), 2), np.int32)
+    key = int(np.random.default_rng(require_int("seed", seed)).integers(1 << 60))
+    for first in range(0, rounds, _BATCH):
+        batch = results[first : first + _BATCH]
+        openings = np.repeat(sowing_of(start), len(batch) * (rules.opening == "simultaneous"))
+        play_randomly(game_of(start), board_of(start), openings, key + first, batch)
+    return RandomRounds(results[:, 0], results[:, 1])

@@ -20,7 +20,7 @@ MOVED = {
     "bridge.formats.pbn_sections": "bridge.formats.pbn.sections",
     "bridge.formats.pbn_syntax": "bridge.formats.pbn.syntax",
     "bridge.formats.pbn_tricks": "bridge.formats.pbn.trick_tables",
-    "bridge.lead.drawing": "bridge.lead.inference_picture",
+    "bridge.lead.drawing": "bridge.lead.inference_picture experiments.lead_inference.score_figures",
     "bridge.lead.evaluation": "bridge.lead.learned.lead_scores",
     "bridge.lead.exact": "bridge.lead.exact_engine",
     "bridge.lead.features": "bridge.lead.learned.features",

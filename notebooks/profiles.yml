@@ -10,10 +10,10 @@ quick:
   02_ccnn_training: {n_train: 300, n_test: 150, max_hidden: 4, n_seeds: 1}
   03_wpcs_vs_bpcs: {n_train: 600, n_test: 400, max_hidden: 4, n_seeds: 2}
   04_congkak_win_rates:
-    n_matches: 10
+    n_matches: 20
     n_sweep_matches: 4
     n_training_matches: 20
-    n_training_seeds: 1
+    n_training_seeds: 2
     depth: 3
     sweep_depths: [1, 2]
   05_lead_inference: {n_deals: 400, max_suit: 6, max_deck: 12, n_samples: 5}

@@ -59,12 +59,7 @@ class PointCount:
     per_trump: float | None = None
 
     def __post_init__(self) -> None:
-        for field, most in {
-            "honours": 13,
-            "lengths": 14,
-            "pattern": 4,
-            "trump_honours": 13,
-        }.items():
+        for field, most in ("honours", 13), ("lengths", 14), ("pattern", 4), ("trump_honours", 13):
             object.__setattr__(self, field, self._weights(field, getattr(self, field), most))
         if self.per_trump is not None:
             self._weights("per_trump", [self.per_trump], 1)
@@ -136,19 +131,15 @@ BAMBERGER = PointCount("Bamberger", (7, 5, 3, 1))
 # With suit lengths a ≥ b ≥ c ≥ d, Zar adds (a + b) + (a − d).
 ZAR = PointCount("Zar", (6, 4, 2, 1), pattern=(2, 1, 0, -1))
 
-POINT_COUNTS: Mapping[str, PointCount] = MappingProxyType(
-    {
-        count.name: count
-        for count in (
-            WORK,
-            BAMBERGER,
-            PointCount("Four Aces", (3, 2, 1, 0.5)),
-            PointCount("Reith", (6, 4, 3, 2, 1)),
-            PointCount("Robertson", (7, 5, 3, 2, 1)),
-            PointCount("Work with shortness", (4, 3, 2, 1), lengths=(3, 2, 1, 0)),
-            ZAR,
-            # Each of a suit's first three cards loses unless it is the ace, king or queen.
-            PointCount("Losing tricks", (-1, -1, -1), lengths=(0, 1, 2, 3), guarded=True),
-        )
-    }
+_BUILT_IN = (
+    WORK,
+    BAMBERGER,
+    PointCount("Four Aces", (3, 2, 1, 0.5)),
+    PointCount("Reith", (6, 4, 3, 2, 1)),
+    PointCount("Robertson", (7, 5, 3, 2, 1)),
+    PointCount("Work with shortness", (4, 3, 2, 1), lengths=(3, 2, 1, 0)),
+    ZAR,
+    # Each of a suit's first three cards loses unless it is the ace, king or queen.
+    PointCount("Losing tricks", (-1, -1, -1), lengths=(0, 1, 2, 3), guarded=True),
 )
+POINT_COUNTS: Mapping[str, PointCount] = MappingProxyType({each.name: each for each in _BUILT_IN})

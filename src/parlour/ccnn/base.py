@@ -1,25 +1,28 @@
 """What the regressor and the classifier share: parameters, fitting, saving and loading."""
 
 from collections.abc import Iterator
-from functools import cache
-from numbers import Integral, Real
+from dataclasses import KW_ONLY, dataclass
+from functools import cache, partial
+from numbers import Real
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
 from threadpoolctl import ThreadpoolController
 
 from parlour.ccnn import storage
 from parlour.ccnn.cascade import Network
-from parlour.ccnn.design import Design, Floats, mean_and_scale, row_blocks
-from parlour.ccnn.growth import Epoch, Growth
-from parlour.ccnn.outputs import Link, Outputs
-from parlour.ccnn.solvers import Fast, Solver, momentum_solver, quickprop_solver
+from parlour.ccnn.design import Design, mean_and_scale, row_blocks
+from parlour.ccnn.growth import EPOCH, Growth
+from parlour.ccnn.outputs import Outputs
+from parlour.ccnn.solvers import BatchDescent, Fast, Solver
+from parlour.ccnn.update_rules import Momentum, Quickprop
 from parlour.ccnn.validation_rows import hold_out
+from parlour.study.arrays import Floats
+from parlour.study.errors import require_int
 from parlour.study.paths import StrPath
 
 _FLOATS = (np.float64, np.float32)
@@ -66,50 +69,23 @@ SHARED_DOCS = """
 """
 
 
+@dataclass(eq=False, repr=False)
 class BaseCascade(BaseEstimator):  # type: ignore[misc]
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "max_hidden": [Interval(Integral, 0, None, closed="left")],
-        "n_candidates": [Interval(Integral, 1, None, closed="left")],
-        "solver": [StrOptions({"fast", "momentum", "quickprop"})],
-        "early_stopping": ["boolean"],
-        "validation_fraction": [Interval(Real, 0, 1, closed="neither")],
-        "n_iter_no_change": [Interval(Integral, 1, None, closed="left")],
-        "tol": [Interval(Real, 0, 1, closed="left")],
-        "alpha": [Interval(Real, 0, None, closed="left")],
-        "learning_rate": [Interval(Real, 0, None, closed="neither")],
-        "momentum": [Interval(Real, 0, 1, closed="left")],
-        "max_epochs": [Interval(Integral, 1, None, closed="left")],
-        "random_state": ["random_state", np.random.Generator],
-    }
+    """A subclass turns y into `_targets`, one column an output unit, and names their `_link`."""
 
-    def __init__(
-        self,
-        max_hidden: int = 25,
-        *,
-        n_candidates: int = 8,
-        solver: str = "fast",
-        early_stopping: bool = True,
-        validation_fraction: float = 0.15,
-        n_iter_no_change: int = 5,
-        tol: float = 1e-3,
-        alpha: float = 0.01,
-        learning_rate: float = 1.0,
-        momentum: float = 0.9,
-        max_epochs: int = 200,
-        random_state: int | np.random.Generator | np.random.RandomState | None = 0,
-    ) -> None:
-        self.max_hidden = max_hidden
-        self.n_candidates = n_candidates
-        self.solver = solver
-        self.early_stopping = early_stopping
-        self.validation_fraction = validation_fraction
-        self.n_iter_no_change = n_iter_no_change
-        self.tol = tol
-        self.alpha = alpha
-        self.learning_rate = learning_rate
-        self.momentum = momentum
-        self.max_epochs = max_epochs
-        self.random_state = random_state
+    max_hidden: int = 25
+    _: KW_ONLY
+    n_candidates: int = 8
+    solver: str = "fast"
+    early_stopping: bool = True
+    validation_fraction: float = 0.15
+    n_iter_no_change: int = 5
+    tol: float = 1e-3
+    alpha: float = 0.01
+    learning_rate: float = 1.0
+    momentum: float = 0.9
+    max_epochs: int = 200
+    random_state: int | np.random.Generator | np.random.RandomState | None = 0
 
     def fit(
         self,
@@ -132,15 +108,12 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             Validation rows to use instead of holding some out. Without early stopping they
             are only scored, and have no effect on the weights.
         """
-        self._validate_params()
+        solver = self._checked_solver()
         if (X_val is None) != (y_val is None):
             raise ValueError("X_val and y_val must be given together")
         inputs, targets = self._checked(X, y, reset=True)
         if groups is not None and np.shape(groups) != (len(inputs),):
-            raise ValueError(
-                f"groups must have one label for each of the {len(inputs)} rows, "
-                f"not the shape {np.shape(groups)}"
-            )
+            raise ValueError(f"groups must have one label for each of the {len(inputs)} rows")
         seed = self.random_state
         rng = np.random.default_rng(
             seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
@@ -150,16 +123,20 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         if X_val is not None and y_val is not None:
             held_inputs, held_targets = self._checked(X_val, y_val, reset=False)
             if held_targets.shape[1] != targets.shape[1]:
-                raise ValueError(
-                    f"y_val has {held_targets.shape[1]} outputs, but y has {targets.shape[1]}"
-                )
+                raise ValueError(f"y_val has {held_targets.shape[1]} outputs, unlike y")
             held_out = held_inputs, held_targets, np.arange(len(held_inputs))
         elif self.early_stopping:
-            held = hold_out(len(rows), self.validation_fraction, rng, groups, self._strata(targets))
+            classes = self._link() != "identity" and self._target_ndim == 1
+            strata = targets @ np.arange(1, targets.shape[1] + 1) if classes else None
+            held = hold_out(len(rows), self.validation_fraction, rng, groups, strata)
             rows, held_out = rows[~held[rows]], (inputs, targets, np.flatnonzero(held))
 
         mean, scale = mean_and_scale(inputs, rows)
-        centre, spread = self._target_units(targets, rows)
+        centre, spread = np.zeros(targets.shape[1]), 1.0
+        if self._link() == "identity":
+            # One spread for all outputs keeps their weights in the loss as the user gave them.
+            centre, spreads = mean_and_scale(targets, rows)
+            spread = float(max(spreads[np.ptp(targets, axis=0) > 0], default=1.0))
 
         def outputs(inputs: Floats, targets: Floats, rows: NDArray[np.intp]) -> Outputs:
             blocks = [((targets[block] - centre) / spread).T.copy() for block in row_blocks(rows)]
@@ -168,12 +145,12 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         # The products are too small to gain from threads, which would also change their rounding.
         with _thread_pools().limit(limits=1, user_api="blas"):
             validation = outputs(*held_out) if held_out else None
-            growth = Growth(outputs(inputs, targets, rows), validation, self._solver())
+            growth = Growth(outputs(inputs, targets, rows), validation, solver)
             size = 0
             while len(growth.units) < min(self.max_hidden, size + self.n_iter_no_change):
                 growth.add_unit(self.n_candidates, rng)
                 size = growth.best_size(self.tol) if self.early_stopping else len(growth.units)
-        self._keep(growth, size, (mean, scale), (centre, spread))
+        self._keep(growth, size, mean, scale, centre, spread)
         return self
 
     def save(self, path: StrPath) -> Path:
@@ -184,19 +161,12 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read an estimator that `save` wrote."""
-        estimator = cls()
-        storage.restore(estimator, path)
-        return estimator
+        return cast(Self, storage.restore(cls(), path))
 
     def _keep(
-        self,
-        growth: Growth,
-        size: int,
-        input_units: tuple[Floats, Floats],
-        target_units: tuple[Floats, float],
+        self, growth: Growth, size: int, mean: Floats, scale: Floats, centre: Floats, spread: float
     ) -> None:
         """Store the first `size` units, with weights and losses back in the units of y."""
-        centre, spread = target_units
         stages = growth.stages[: size + 1]
         n_outputs, width = stages[-1].weights.shape
         hidden, weights = np.zeros((size, width)), np.zeros((size + 1, n_outputs, width))
@@ -205,18 +175,38 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         for padded, stage in zip(weights, stages, strict=True):
             padded[:, : stage.weights.shape[1]] = spread * stage.weights
         weights[:, :, 0] += centre
-        self.network_ = Network(*input_units, hidden, weights)
+        self.network_ = Network(mean, scale, hidden, weights)
         self.n_hidden_ = size
         self.loss_curve_ = spread**2 * np.array([stage.loss for stage in stages])
         self.validation_curve_ = spread**2 * np.array([stage.validation_loss for stage in stages])
-        self.history_ = np.array(growth.history, dtype=list(Epoch.__annotations__.items()))
+        self.history_ = np.array(growth.history, dtype=EPOCH)
         for column in ("loss", "validation_loss"):
             self.history_[column] *= spread**2
 
-    def _solver(self) -> Solver:
-        if self.solver == "momentum":
-            return momentum_solver(self.learning_rate, self.momentum, self.max_epochs)
-        return quickprop_solver(self.max_epochs) if self.solver == "quickprop" else Fast(self.alpha)
+    def _checked_solver(self) -> Solver:
+        """Refuse any parameter that is out of range, and set the solver up."""
+        require_int("max_hidden", self.max_hidden)
+        for name in ("n_candidates", "n_iter_no_change", "max_epochs"):
+            require_int(name, getattr(self, name), 1)
+        for name, most, bounds in (
+            ("validation_fraction", 1, "neither"),
+            ("tol", 1, "left"),
+            ("alpha", np.inf, "left"),
+            ("learning_rate", np.inf, "neither"),
+            ("momentum", 1, "left"),
+        ):
+            value = getattr(self, name)
+            check_scalar(value, name, Real, min_val=0, max_val=most, include_boundaries=bounds)
+        check_scalar(self.early_stopping, "early_stopping", (bool, np.bool_))
+        rate, momentum = self.learning_rate, partial(Momentum, momentum=self.momentum)
+        solvers: dict[str, Solver] = {
+            "fast": Fast(self.alpha),
+            "momentum": BatchDescent(momentum, rate, rate, 0.0, self.max_epochs),
+            "quickprop": BatchDescent(Quickprop, 0.35, 1.0, 1e-4, self.max_epochs),  # Fahlman's
+        }
+        if self.solver not in solvers:
+            raise ValueError(f"solver must be one of {', '.join(solvers)}, not {self.solver!r}")
+        return solvers[self.solver]
 
     def _checked(self, X: ArrayLike, y: ArrayLike, reset: bool) -> tuple[Floats, Floats]:
         inputs, labels = validate_data(self, X, y, reset=reset, dtype=_FLOATS, multi_output=True)
@@ -233,18 +223,3 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "network_")
-
-    def _targets(self, y: NDArray[Any], reset: bool) -> Floats:
-        """y as one column an output unit."""
-        raise NotImplementedError
-
-    def _link(self) -> Link:
-        raise NotImplementedError
-
-    def _target_units(self, targets: Floats, rows: NDArray[np.intp]) -> tuple[Floats, float]:
-        """The centre and spread that standardise the targets."""
-        return np.zeros(targets.shape[1]), 1.0
-
-    def _strata(self, targets: Floats) -> NDArray[np.intp] | None:
-        """Labels whose shares the validation rows should keep."""
-        return None

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from parlour.ccnn.design import BLOCK_ROWS, Floats
+from parlour.ccnn.design import BLOCK_ROWS
+from parlour.study.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Network:
         if shapes != (self.mean.shape, (units, width), (units + 1, width)):
             raise ValueError("the shapes of the weights don't fit together")
 
-    def features(self, X: NDArray[np.floating]) -> Floats:
+    def features(self, X: Floats) -> Floats:
         """Run the cascade. The result has the shape (features, rows)."""
         first_unit = 1 + len(self.mean)
         features = np.empty((first_unit + len(self.hidden), len(X)))
@@ -43,7 +43,7 @@ class Network:
             features[place] = np.tanh(weights[:place] @ features[:place])
         return features
 
-    def scores(self, X: NDArray[np.floating]) -> Floats:
+    def scores(self, X: Floats) -> Floats:
         """The finished network's weighted sums, shape (rows, outputs), a block at a time."""
         blocks = (X[start : start + BLOCK_ROWS] for start in range(0, len(X), BLOCK_ROWS))
         return np.vstack([self.features(block).T @ self.outputs[-1].T for block in blocks])

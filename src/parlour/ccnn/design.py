@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from parlour.study.arrays import Floats
+
 Singles = NDArray[np.float32]
 
 # A block of this many rows stays in the processor's cache between a forward and a backward
@@ -18,7 +19,7 @@ def row_blocks(rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
     return np.array_split(rows, -(-len(rows) // BLOCK_ROWS))
 
 
-def mean_and_scale(X: NDArray[np.floating], rows: NDArray[np.intp]) -> tuple[Floats, Floats]:
+def mean_and_scale(X: Floats, rows: NDArray[np.intp]) -> tuple[Floats, Floats]:
     """Return each column's mean and standard deviation over some rows, without copying them all.
 
     A constant column gets the scale 1.
@@ -42,30 +43,24 @@ class Design:
     `gram`, the mean product of every two features, grows by one row with it.
     """
 
-    def __init__(
-        self, X: NDArray[np.floating], rows: NDArray[np.intp], mean: Floats, scale: Floats
-    ) -> None:
-        self.n_rows = len(rows)
+    def __init__(self, X: Floats, rows: NDArray[np.intp], mean: Floats, scale: Floats) -> None:
+        self.n_rows, self.width = len(rows), 1 + X.shape[1]
         self.blocks: list[Singles] = []
         for numbers in row_blocks(rows):
-            block = np.ones((1 + X.shape[1], len(numbers)), dtype=np.float32)
+            block = np.ones((self.width, len(numbers)), dtype=np.float32)
             block[1:] = ((X[numbers] - mean) / scale).T
             self.blocks.append(block)
         self.gram = self.moments(self.blocks)
-
-    @property
-    def width(self) -> int:
-        """The number of features."""
-        return len(self.blocks[0])
 
     def add_unit(self, weights: Singles) -> None:
         """Append the output of a tanh unit that reads every feature so far."""
         for place, block in enumerate(self.blocks):
             self.blocks[place] = np.vstack([block, np.tanh(weights @ block)])
+        self.width += 1
         self.gram = np.pad(self.gram, (0, 1))
         self.gram[-1] = self.gram[:, -1] = self.moments([block[-1:] for block in self.blocks])[0]
 
-    def moments(self, values: Sequence[NDArray[np.floating]], first: int = 0) -> Floats:
+    def moments(self, values: Sequence[Floats], first: int = 0) -> Floats:
         """Mean products of some values, in blocks like ours, with the features from `first` on."""
         products = (
             mine.astype(np.float64) @ block[first:].astype(np.float64).T
@@ -78,5 +73,4 @@ class Design:
 
         `ridge` keeps T from magnifying a feature that nearly repeats earlier ones.
         """
-        factor = np.linalg.cholesky(self.gram + ridge * np.eye(self.width))
-        return np.asarray(np.linalg.inv(factor), dtype=np.float64)
+        return np.linalg.inv(np.linalg.cholesky(self.gram + ridge * np.eye(self.width)))

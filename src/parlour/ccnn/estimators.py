@@ -11,8 +11,8 @@ from sklearn.utils.multiclass import check_classification_targets, type_of_targe
 from sklearn.utils.validation import check_array, column_or_1d
 
 from parlour.ccnn.base import SHARED_DOCS, BaseCascade
-from parlour.ccnn.design import Floats, mean_and_scale
 from parlour.ccnn.outputs import Link, activate
+from parlour.study.arrays import Floats
 
 
 class CascadeCorrelationRegressor(MultiOutputMixin, RegressorMixin, BaseCascade):  # type: ignore[misc]
@@ -41,12 +41,6 @@ class CascadeCorrelationRegressor(MultiOutputMixin, RegressorMixin, BaseCascade)
 
     def _link(self) -> Link:
         return "identity"
-
-    def _target_units(self, targets: Floats, rows: NDArray[np.intp]) -> tuple[Floats, float]:
-        # One spread for all outputs keeps their weights in the loss as the user gave them.
-        centre, spreads = mean_and_scale(targets, rows)
-        varying = np.ptp(targets, axis=0) > 0
-        return centre, float(spreads[varying].max()) if varying.any() else 1.0
 
 
 class CascadeCorrelationClassifier(ClassifierMixin, BaseCascade):  # type: ignore[misc]
@@ -106,11 +100,6 @@ class CascadeCorrelationClassifier(ClassifierMixin, BaseCascade):  # type: ignor
 
     def _link(self) -> Link:
         return "logistic" if self._is_binary() or self._target_ndim == 2 else "softmax"
-
-    def _strata(self, targets: Floats) -> NDArray[np.intp] | None:
-        if self._target_ndim == 2:
-            return None
-        return np.asarray(targets[:, 0] if self._is_binary() else targets.argmax(axis=1), np.intp)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

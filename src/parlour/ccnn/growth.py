@@ -4,19 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.ccnn.candidates import best_candidate
-from parlour.ccnn.design import Floats, Singles
+from parlour.ccnn.candidates import covariances
+from parlour.ccnn.design import Singles
 from parlour.ccnn.outputs import Outputs
 from parlour.ccnn.solvers import Solver
+from parlour.study.arrays import Floats
 
-
-class Epoch(NamedTuple):
-    """The losses after an epoch of output training. Epochs of the candidates count too."""
-
-    epoch: int
-    n_hidden: int
-    loss: float
-    validation_loss: float
+# A record of the history: the losses after an epoch of output training.
+EPOCH = [("epoch", int), ("n_hidden", int), ("loss", float), ("validation_loss", float)]
 
 
 class Stage(NamedTuple):
@@ -35,7 +30,7 @@ class Growth:
         self._epoch = 0
         self.units: list[Singles] = []
         self.stages: list[Stage] = []
-        self.history: list[Epoch] = []
+        self.history: list[tuple[int, int, float, float]] = []
         self._train_outputs(np.zeros((training.count, training.design.width)))
 
     def add_unit(self, n_candidates: int, rng: np.random.Generator) -> None:
@@ -45,7 +40,8 @@ class Growth:
         start = rng.normal(scale=design.width**-0.5, size=(n_candidates, design.width))
         pool, epochs = self._solver.train_pool(design, blocks, start)
         self._epoch += epochs
-        self.units.append(best_candidate(pool, blocks))
+        scores = np.abs(covariances(pool, blocks)[0]).sum(axis=1)
+        self.units.append(pool[scores.argmax()].astype(np.float32))
         for outputs in filter(None, (self._training, self._validation)):
             outputs.add_unit(self.units[-1])
         self._train_outputs(np.pad(weights, ((0, 0), (0, 1))))
@@ -66,7 +62,7 @@ class Growth:
                 raise ValueError("training diverged: lower learning_rate or momentum")
             stage = self._stage(weights, loss)
             self._epoch += 1
-            self.history.append(Epoch(self._epoch, len(self.units), loss, stage.validation_loss))
+            self.history.append((self._epoch, len(self.units), loss, stage.validation_loss))
             if loss < best.loss:
                 best = stage
         self.stages.append(best)

@@ -3,11 +3,11 @@
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
-from parlour.ccnn.design import Design, Floats, Singles
+from parlour.ccnn.design import Design, Singles
+from parlour.study.arrays import Floats
 
 Link = Literal["identity", "logistic", "softmax"]
 
@@ -30,8 +30,7 @@ class Outputs:
     """
 
     def __init__(self, design: Design, targets: list[Floats], link: Link) -> None:
-        self.design, self.link = design, link
-        self._targets = targets
+        self.design, self._targets, self.link = design, targets, link
         self.count = len(targets[0])
         self._terms = design.n_rows * (1 if link == "softmax" else self.count)
         if link == "identity":
@@ -87,10 +86,10 @@ class Outputs:
         """The best weights: by least squares for the identity link, else by L-BFGS from `start`."""
         if self.link == "identity":
             penalised = self.design.gram + RIDGE * np.eye(self.design.width)
-            return np.asarray(np.linalg.solve(penalised, self._cross.T).T, dtype=np.float64)
+            return np.linalg.solve(penalised, self._cross.T).T
         whitener = self.design.whitener(1e-4)
 
-        def objective(change: NDArray[np.float64]) -> tuple[float, Floats]:
+        def objective(change: Floats) -> tuple[float, Floats]:
             weights = start + change.reshape(start.shape) @ whitener
             loss, slope = self.loss_and_slope(weights)
             slope = (slope + 2 * RIDGE * weights) @ whitener.T

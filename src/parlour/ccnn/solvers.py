@@ -3,22 +3,14 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
-from parlour.ccnn.candidates import Block, covariances, covariances_and_slope
-from parlour.ccnn.design import Design, Floats
+from parlour.ccnn.candidates import Block, covariances
+from parlour.ccnn.design import Design
 from parlour.ccnn.outputs import Outputs
-from parlour.ccnn.update_rules import Adam, Momentum, Patience, Quickprop, Rule
-
-
-class Solver(Protocol):
-    def train_outputs(self, outputs: Outputs, start: Floats) -> Iterator[tuple[Floats, float]]:
-        """Yield the output weights and their loss after each epoch."""
-
-    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
-        """Return the trained candidates and the number of epochs that they took."""
+from parlour.ccnn.update_rules import Adam, Patience, Rule
+from parlour.study.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -32,19 +24,21 @@ class Fast:
     alpha: float
 
     def train_outputs(self, outputs: Outputs, start: Floats) -> Iterator[tuple[Floats, float]]:
+        """Yield the output weights and their loss after each epoch."""
         weights = outputs.solve(start)
         yield weights, outputs.loss(weights)
 
     def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+        """Return the trained candidates and the number of epochs that they took."""
         whitener = design.whitener(0.03)
         # Four epochs, but enough for 100 steps on a small set, and fewer once 400 steps are taken.
         epochs = math.ceil(min(max(4 * len(blocks), 100), 400) / len(blocks))
         steps = epochs * len(blocks)
         rule, pool = Adam(1 / np.sqrt(design.width)), start.copy()
-        recent = covariances(pool @ whitener, blocks[:1])
+        recent = covariances(pool @ whitener, blocks[:1])[0]
         for step in range(steps):
             block = blocks[step % len(blocks)]
-            latest, slope = covariances_and_slope(pool @ whitener, [block], np.sign(recent))
+            latest, slope = covariances(pool @ whitener, [block], np.sign(recent))
             # One block is too few rows to trust a sign, so signs come from a running mean.
             recent += (latest - recent) / min(len(blocks), 10)
             cooling = min(1, 2 * (1 - step / steps))
@@ -74,22 +68,13 @@ class BatchDescent:
 
     def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
         rule, patience = self.rule(self.candidate_rate), Patience(8, 0.03)
-        pool, latest = start, covariances(start, blocks)
+        pool, latest = start, covariances(start, blocks)[0]
         for epoch in range(1, self.max_epochs + 1):
-            latest, slope = covariances_and_slope(pool, blocks, np.sign(latest))
+            latest, slope = covariances(pool, blocks, np.sign(latest))
             pool = pool + rule(-slope)
             if patience.exhausted(float(np.abs(latest).sum(axis=1).max())):
                 return pool, epoch
         return pool, self.max_epochs
 
 
-def momentum_solver(learning_rate: float, momentum: float, max_epochs: int) -> Solver:
-    """The paper's solver."""
-    return BatchDescent(
-        lambda rate: Momentum(rate, momentum), learning_rate, learning_rate, 0.0, max_epochs
-    )
-
-
-def quickprop_solver(max_epochs: int) -> Solver:
-    """Fahlman's solver, with his learning rates and weight decay."""
-    return BatchDescent(Quickprop, 0.35, 1.0, 1e-4, max_epochs)
+Solver = Fast | BatchDescent

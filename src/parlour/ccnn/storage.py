@@ -1,6 +1,5 @@
 """The saved form of a fitted estimator: arrays, and its parameters as JSON."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +11,16 @@ from parlour.study.files import load_arrays, save_arrays
 from parlour.study.paths import StrPath
 
 _VERSION = 1
-_WEIGHTS = tuple(field.name for field in fields(Network))
+_WEIGHTS = ("mean", "scale", "hidden", "outputs")
 _CURVES = ("loss_curve_", "validation_curve_", "history_")
-_LABELS = ("classes_", "feature_names_in_")
 
 
 def save(estimator: Any, path: StrPath) -> Path:
     """Write a fitted estimator."""
     arrays = {name: getattr(estimator.network_, name) for name in _WEIGHTS}
     arrays |= {name: getattr(estimator, name) for name in _CURVES}
-    for name in _LABELS:
-        if hasattr(estimator, name):
-            labels = getattr(estimator, name)
+    for name in ("classes_", "feature_names_in_"):
+        if (labels := getattr(estimator, name, None)) is not None:
             arrays[name] = np.array(labels.tolist()) if labels.dtype == object else labels
     parameters = {
         name: value.item() if isinstance(value, np.generic) else value
@@ -35,7 +32,7 @@ def save(estimator: Any, path: StrPath) -> Path:
     return save_arrays(path, _kind(estimator), _VERSION, arrays, meta)
 
 
-def restore(estimator: Any, path: StrPath) -> None:
+def restore(estimator: Any, path: StrPath) -> Any:
     """Give a new estimator the parameters and the fitted state in a file."""
     arrays, meta = load_arrays(path, _kind(estimator), _VERSION)
     try:
@@ -52,6 +49,7 @@ def restore(estimator: Any, path: StrPath) -> None:
         estimator.feature_names_in_ = arrays["feature_names_in_"].astype(object)
     estimator.n_features_in_ = len(estimator.network_.mean)
     estimator.n_hidden_ = len(estimator.network_.hidden)
+    return estimator
 
 
 def _kind(estimator: Any) -> str:

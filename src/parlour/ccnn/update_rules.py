@@ -1,77 +1,75 @@
 """Update rules. Each is called with the slope of a loss and returns the step to take."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from parlour.ccnn.design import Floats
+from parlour.study.arrays import Floats
 
 Rule = Callable[[Floats], Floats]
 
 
+@dataclass
 class Momentum:
     """Batch descent with momentum: Δw(s+1) = −η ∂P/∂w + α Δw(s), the paper's equation 15."""
 
-    def __init__(self, rate: float, momentum: float) -> None:
-        self._rate, self._momentum = rate, momentum
-        self._step: Floats = np.zeros(())
+    rate: float
+    momentum: float
+    step: Any = 0.0
 
-    def __call__(self, slope: Floats) -> Floats:
-        self._step = self._momentum * self._step - self._rate * slope
-        return self._step
+    def __call__(self, slope: Floats) -> Any:
+        self.step = self.momentum * self.step - self.rate * slope
+        return self.step
 
 
+@dataclass
 class Quickprop:
     """Fahlman's quickprop: each weight jumps to the bottom of the parabola through its last two
-    slopes, but at most `growth` times as far as its last step."""
+    slopes, but at most twice as far as its last step."""
 
-    def __init__(self, rate: float, growth: float = 2.0) -> None:
-        self._rate, self._growth = rate, growth
-        self._step: Floats = np.zeros(())
-        self._slope: Floats = np.zeros(())
+    rate: float
+    step: Any = 0.0
+    slope: Any = 0.0
 
-    def __call__(self, slope: Floats) -> Floats:
-        heading = np.sign(self._step)
-        fall, last_fall = -heading * slope, -heading * self._slope
-        too_far = fall >= self._growth / (1 + self._growth) * last_fall
-        ratio = np.divide(
-            fall,
-            last_fall - fall,
-            out=np.full_like(slope, self._growth),
-            where=~too_far & (last_fall != fall),
-        )
+    def __call__(self, slope: Floats) -> Any:
+        fall, last_fall = -np.sign(self.step) * slope, -np.sign(self.step) * self.slope
+        near = (fall < 2 / 3 * last_fall) & (last_fall != fall)
+        ratio = np.divide(fall, last_fall - fall, out=np.full_like(slope, 2.0), where=near)
         # Plain descent helps only until the weight has crossed the bottom.
-        self._step = ratio * self._step - self._rate * slope * (fall >= 0)
-        self._slope = slope
-        return self._step
+        self.step, self.slope = ratio * self.step - self.rate * slope * (fall >= 0), slope
+        return self.step
 
 
+@dataclass
 class Adam:
     """Kingma and Ba's Adam, which tolerates slopes measured on a sample of the rows."""
 
-    def __init__(self, rate: float) -> None:
-        self._rate, self._calls = rate, 0
-        self._mean: Floats = np.zeros(())
-        self._square: Floats = np.zeros(())
+    rate: float
+    calls: int = 0
+    mean: Any = 0.0
+    square: Any = 0.0
 
-    def __call__(self, slope: Floats) -> Floats:
-        self._calls += 1
-        self._mean = 0.8 * self._mean + 0.2 * slope
-        self._square = 0.99 * self._square + 0.01 * slope**2
-        size = np.sqrt(self._square / (1 - 0.99**self._calls)) + 1e-12
-        return -self._rate / (1 - 0.8**self._calls) * self._mean / size
+    def __call__(self, slope: Floats) -> Any:
+        self.calls += 1
+        self.mean = 0.8 * self.mean + 0.2 * slope
+        self.square = 0.99 * self.square + 0.01 * slope**2
+        size = np.sqrt(self.square / (1 - 0.99**self.calls)) + 1e-12
+        return -self.rate / (1 - 0.8**self.calls) * self.mean / size
 
 
+@dataclass
 class Patience:
     """Fahlman's test for stagnation: no change by a share `threshold` in `epochs` epochs."""
 
-    def __init__(self, epochs: int, threshold: float) -> None:
-        self._epochs, self._threshold = epochs, threshold
-        self._mark, self._waited = 0.0, 0
+    epochs: int
+    threshold: float
+    mark: float = 0.0
+    waited: int = 0
 
     def exhausted(self, score: float) -> bool:
-        if abs(score - self._mark) > self._threshold * abs(self._mark):
-            self._mark, self._waited = score, 0
-        else:
-            self._waited += 1
-        return self._waited >= self._epochs
+        self.waited += 1
+        if abs(score - self.mark) > self.threshold * abs(self.mark):
+            self.mark, self.waited = score, 0
+        return self.waited >= self.epochs

@@ -9,16 +9,14 @@ def hold_out(
     fraction: float,
     rng: np.random.Generator,
     groups: ArrayLike | None = None,
-    strata: NDArray[np.intp] | None = None,
+    strata: NDArray[np.number] | None = None,
 ) -> NDArray[np.bool_]:
     """Mark about `fraction` of the groups (default: of the rows), but neither none nor all.
 
     Without groups, each stratum gives up its share and keeps at least one row for training.
     """
-    group = np.arange(n_rows)
-    if groups is not None:
-        group = np.unique(np.asarray(groups), return_inverse=True)[1]
-    n_groups = int(group.max()) + 1
+    labels, group = np.unique(np.arange(n_rows) if groups is None else groups, return_inverse=True)
+    n_groups = len(labels)
     if n_groups < 2:
         raise ValueError(
             f"early stopping can't split 1 {'sample' if groups is None else 'group'} into training "
@@ -31,6 +29,4 @@ def hold_out(
             members = order[strata[order] == stratum]
             progress[members] = np.arange(1, len(members) + 1) / len(members)
         order = order[np.argsort(progress[order], kind="stable")]
-    held = np.zeros(n_groups, dtype=bool)
-    held[order[: min(max(round(fraction * n_groups), 1), n_groups - 1)]] = True
-    return held[group]
+    return np.isin(group, order[: min(max(round(fraction * n_groups), 1), n_groups - 1)])

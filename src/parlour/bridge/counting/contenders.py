@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -18,30 +17,28 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPRegressor
 
 from parlour.bridge.counting.contracts import KINDS, Contracts, Kind, contracts
-from parlour.bridge.counting.trick_errors import Predictions, scores
+from parlour.bridge.counting.trick_errors import scores
 from parlour.bridge.deals import Deals
 from parlour.bridge.encodings import Inputs, encode, scale_tricks, unscale_tricks
 from parlour.bridge.points import PointCount
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.ccnn.validation_rows import hold_out
 from parlour.study import parallel_map
-
-Parts = tuple[str | PointCount, ...]
+from parlour.study.arrays import Floats
 
 
 class Entry(NamedTuple):
     """An unfitted regressor, and the encodings and counts that it reads."""
 
     model: Any
-    parts: Parts = ("owner",)
+    parts: tuple[str | PointCount, ...] = ("owner",)
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """An entry's fitted models, one a seed, and how they did on the test rows."""
 
     models: list[Any]
-    predicted: Predictions
+    predicted: Floats
     test: Contracts
     seconds: float  # of one processor, to train one model
 
@@ -93,9 +90,7 @@ def score_table(results: Mapping[tuple[Kind, str], Result]) -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
 
 
-def _run(
-    train: Deals, test: Deals, task: tuple[Kind, Entry, int]
-) -> tuple[Any, Predictions, float]:
+def _run(train: Deals, test: Deals, task: tuple[Kind, Entry, int]) -> tuple[Any, Floats, float]:
     kind, (model, parts), seed = task
     model = clone(model)
     if "random_state" in model.get_params():
@@ -118,7 +113,7 @@ def _run(
     return model, unscale_tricks(model.predict(X_test)), seconds
 
 
-def _best_epoch(model: Any, X: Inputs, y: NDArray[np.float64], held: NDArray[np.bool_]) -> Any:
+def _best_epoch(model: Any, X: Inputs, y: Floats, held: NDArray[np.bool_]) -> Any:
     """Early stopping for scikit-learn's MLP, whose own would put a deal on both sides."""
     # It learns far better from standardised targets, which the cascade also gives itself.
     centre, spread = y[~held].mean(), y[~held].std() or 1.0

@@ -15,7 +15,7 @@ from parlour.study.paths import StrPath
 Kind = Literal["suits", "no-trump"]
 KINDS: tuple[Kind, ...] = ("suits", "no-trump")
 DECLARING_SIDE = [Seat.N, Seat.S]
-_FEWEST_DEALS = 10  # on either side of a split
+FEWEST_DEALS = 10  # on either side of a split
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,6 @@ def contracts(deals: Deals, kind: Kind) -> Contracts:
 
 def load_split(path: StrPath | None, n_train: int, n_test: int, n_jobs: int) -> tuple[Deals, Deals]:
     """The first `n_train` distinct deals for training, and the next `n_test` for testing."""
-    n = require_int("n_train", n_train, _FEWEST_DEALS) + require_int(
-        "n_test", n_test, _FEWEST_DEALS
-    )
+    n = require_int("n_train", n_train, FEWEST_DEALS) + require_int("n_test", n_test, FEWEST_DEALS)
     deals = load_solved_deals(path, n, n_jobs)
     return deals[:n_train], deals[n_train:]

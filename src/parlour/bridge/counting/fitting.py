@@ -1,14 +1,12 @@
 """Turning a count into tricks, and fitting a count that a player can add up at the table."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parlour.bridge.cards import Strain
 from parlour.bridge.counting.contracts import DECLARING_SIDE, Contracts, Kind, contracts
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import PointCount
-
-Floats = NDArray[np.float64]
+from parlour.study.arrays import Floats
 
 FIT = 8  # trumps between the two hands
 
@@ -91,4 +89,4 @@ def _line_inputs(count: PointCount, rows: Contracts) -> Floats:
 
 
 def _least_squares(inputs: Floats, rows: Contracts) -> Floats:
-    return np.asarray(np.linalg.lstsq(inputs, rows.tricks.astype(np.float64))[0], dtype=np.float64)
+    return np.linalg.lstsq(inputs, rows.tricks.astype(np.float64))[0]

@@ -1,25 +1,24 @@
-"""How close predicted tricks come, with intervals that allow for both deals and seeds."""
+"""How close predicted tricks come, with intervals that allow for both deals and seeds.
+
+Predictions are tricks, in the shape (rows,) or (seeds, rows).
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from parlour.bridge.counting.contracts import Contracts
 from parlour.bridge.encodings import TRICK_STEP
 from parlour.study import Interval
+from parlour.study.arrays import Floats
 from parlour.study.stats import crossed_interval
 
-Predictions = NDArray[np.float64]  # tricks, as (rows,) or (seeds, rows)
 
-
-def rmse(predicted: Predictions, test: Contracts) -> Interval:
+def rmse(predicted: Floats, test: Contracts) -> Interval:
     """The root mean squared error, in tricks."""
     square = crossed_interval((predicted - test.tricks) ** 2, test.deal)
     return Interval(*(max(value, 0.0) ** 0.5 for value in square))
 
 
-def rmse_gain(
-    predicted: Predictions, rival: Predictions, test: Contracts, level: float = 0.95
-) -> Interval:
+def rmse_gain(predicted: Floats, rival: Floats, test: Contracts, level: float = 0.95) -> Interval:
     """How many tricks lower the RMSE of `predicted` is than its rival's, paired row by row."""
     ours, theirs = (predicted - test.tricks) ** 2, (rival - test.tricks) ** 2
     # a − b = (a² − b²) / (a + b) turns a difference of squared errors into one of RMSEs.
@@ -27,7 +26,7 @@ def rmse_gain(
     return Interval(*(value / both for value in crossed_interval(theirs - ours, test.deal, level)))
 
 
-def scores(predicted: Predictions, test: Contracts) -> dict[str, float]:
+def scores(predicted: Floats, test: Contracts) -> dict[str, float]:
     """The MSE on the paper's 0.1..0.9 scale, the RMSE in tricks, and the shares of near misses."""
     error = rmse(predicted, test)
     misses = np.abs(np.clip(np.rint(predicted), 0, 13) - test.tricks)

@@ -117,8 +117,9 @@ def test_a_constant_target_is_predicted(curved, solver):
 @pytest.mark.parametrize(
     ("parameters", "arguments", "message"),
     [
-        ({"solver": "adam"}, {}, "'solver' parameter"),
-        ({"max_hidden": -1}, {}, "'max_hidden' parameter"),
+        ({"solver": "adam"}, {}, "solver must be one of"),
+        ({"max_hidden": -1}, {}, "max_hidden must be a whole number"),
+        ({"momentum": 1}, {}, "momentum == 1, must be < 1"),
         ({"solver": "momentum", "learning_rate": 1e6}, {}, "diverged: lower learning_rate"),
         ({}, {"X": np.full((300, 3), np.nan)}, "X contains NaN"),
         ({}, {"y": np.full(300, np.inf)}, "y contains infinity"),

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.metrics import log_loss, mean_squared_error
 
-from parlour.ccnn.candidates import best_candidate, covariances, covariances_and_slope
+from parlour.ccnn.candidates import covariances
 from parlour.ccnn.design import BLOCK_ROWS, Design, mean_and_scale, row_blocks
 from parlour.ccnn.outputs import Outputs, activate
 from parlour.ccnn.update_rules import Momentum, Patience, Quickprop
@@ -40,9 +40,8 @@ def test_candidates_climb_the_papers_s(link):
     blocks = list(zip(outputs.design.blocks, outputs.errors(WEIGHTS), strict=True))
     scores = [papers_s(weights, features, errors) for weights in POOL]
 
-    found, slope = covariances_and_slope(POOL, blocks, np.sign(covariances(POOL, blocks)))
+    found, slope = covariances(POOL, blocks, np.sign(covariances(POOL, blocks)[0]))
     assert np.abs(found).sum(axis=1) == pytest.approx(scores, rel=1e-4)
-    assert best_candidate(POOL, blocks) == pytest.approx(POOL[np.argmax(scores)])
     for weights, row in zip(POOL, slope, strict=True):
         expected = approx_fprime(weights, papers_s, 1e-7, features, errors)
         assert row == pytest.approx(expected, abs=1e-5)

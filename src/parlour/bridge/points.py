@@ -7,7 +7,7 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from parlour.bridge.deals import DealsLike, as_deals
+from parlour.bridge.deals import DealsLike, as_deals, holding_masks
 
 _RANKS_FROM_ACE = "AKQJT98765432"
 # Row h says which cards, ace first, are in the holding whose bit mask is h.
@@ -17,9 +17,7 @@ _LENGTH = _HELD.sum(axis=1)
 
 def holdings(deals: DealsLike) -> NDArray[np.uint16]:
     """Each seat's cards in each suit, shape (n, 4, 4), as bit masks with the two lowest."""
-    suits = as_deals(deals).owners.reshape(-1, 4, 13)
-    bits = (1 << np.arange(13)).astype(np.uint16)
-    return np.stack([(suits == seat) @ bits for seat in range(4)], axis=1)
+    return holding_masks(as_deals(deals).owners)
 
 
 @dataclass(frozen=True)

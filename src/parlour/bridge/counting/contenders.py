@@ -43,6 +43,9 @@ class Result(NamedTuple):
     seconds: float  # of one processor, to train one model
 
 
+Results = Mapping[tuple[Kind, str], Result]
+
+
 def baselines() -> dict[str, Entry]:
     """The models to set beside the cascade, all on the paper's 52 inputs."""
     # These settings were the best of a few tried within the training deals.
@@ -84,7 +87,7 @@ def train_all(
     return results
 
 
-def score_table(results: Mapping[tuple[Kind, str], Result]) -> pd.DataFrame:
+def score_table(results: Results) -> pd.DataFrame:
     """The test scores of each result, over all its seeds."""
     rows = {key: scores(result.predicted, result.test) for key, result in results.items()}
     return pd.DataFrame(rows).T.rename_axis(["contracts", "model"])

@@ -3,7 +3,11 @@
 Predictions are tricks, in the shape (rows,) or (seeds, rows).
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from parlour.bridge.counting.contracts import Contracts
 from parlour.bridge.encodings import TRICK_STEP
@@ -24,6 +28,12 @@ def rmse_gain(predicted: Floats, rival: Floats, test: Contracts, level: float = 
     # a − b = (a² − b²) / (a + b) turns a difference of squared errors into one of RMSEs.
     both = float(np.sqrt(ours.mean()) + np.sqrt(theirs.mean())) or 1.0
     return Interval(*(value / both for value in crossed_interval(theirs - ours, test.deal, level)))
+
+
+def gain_table(gains: Mapping[Any, Interval], *names: str) -> pd.DataFrame:
+    """A row a gain, labelled by its kind of contract and by what `names` names."""
+    rows = {key: gain.columns("gain") for key, gain in gains.items()}
+    return pd.DataFrame(rows).T.rename_axis(["contracts", *names])
 
 
 def scores(predicted: Floats, test: Contracts) -> dict[str, float]:

@@ -10,12 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from parlour.bridge.counting.contenders import Results
+from parlour.bridge.counting.contracts import KINDS
+from parlour.bridge.counting.trick_errors import rmse
+from parlour.bridge.encodings import TRICK_STEP
 from parlour.ccnn.cascade import Network
-from parlour.ccnn.design import Floats
 from parlour.ccnn.estimators import CascadeCorrelationClassifier
+from parlour.study.arrays import Floats
 from parlour.study.style import PALETTE
 
 _BLUE, _RED, _GREY = PALETTE[0], PALETTE[1], PALETTE[6]
+_CURVES = {"loss": "Training deals", "validation_loss": "Test deals"}
 SIGNED = LinearSegmentedColormap.from_list("signed", [_RED, "white", _BLUE])
 
 
@@ -66,6 +71,50 @@ def _draw_wiring(axes: Axes, network: Network, size: int, inputs: Sequence[str])
         axes.annotate(name, (-0.7, row), (-8, 0), textcoords="offset points", va="center")
     axes.set(xlim=(-1.2, size + 0.8), ylim=(-0.8, 1.1 * len(starts) + 0.3))
     axes.set_axis_off()
+
+
+def learning_figure(results: Results, name: str) -> Figure:
+    """Training and test MSE by epoch and by unit, for a cascade grown without early stopping."""
+    figure, panels = plt.subplots(2, 2, figsize=(9, 6), width_ratios=[3, 2], sharey="row")
+    for kind, (by_epoch, by_unit) in zip(KINDS, panels, strict=True):
+        result = results[kind, name]
+        model = result.models[0]
+        history, curves = model.history_, (model.loss_curve_, model.validation_curve_)
+        for (column, label), curve in zip(_CURVES.items(), curves, strict=True):
+            by_epoch.plot(history["epoch"], history[column], label=label, linewidth=1.2)
+            by_unit.plot(curve, ".-", label=label)
+        last = np.square(np.multiply(rmse(result.predicted[0], result.test), TRICK_STEP))
+        by_unit.errorbar(
+            model.n_hidden_, last[0], np.abs(last[1:, None] - last[0]), color=PALETTE[1], capsize=3
+        )
+        by_epoch.set_ylim(0.85 * np.min(curves), 1.25 * np.max(curves))
+        by_epoch.set(title=f"{kind.capitalize()}, by epoch", ylabel="MSE (tricks as 0.1 to 0.9)")
+        by_epoch.set_xlabel("Epochs, the candidates' included")
+        by_unit.set(title=f"{kind.capitalize()}, by unit", xlabel="Hidden units")
+        by_unit.xaxis.set_major_locator(MaxNLocator(integer=True))
+    panels[0, 0].legend(ncols=2)
+    figure.suptitle(f"Error as the cascade grows, with {name} points (bar: 95% interval)")
+    return figure
+
+
+def prediction_figure(results: Results, name: str) -> Figure:
+    """Predicted against true tricks, as a share of each column."""
+    figure, panels = plt.subplots(1, 2, figsize=(9, 4.3), sharey=True)
+    edges = np.arange(15) - 0.5
+    for kind, axes in zip(KINDS, panels, strict=True):
+        result = results[kind, name]
+        truth = np.broadcast_to(result.test.tricks, result.predicted.shape).ravel()
+        counts = np.histogram2d(np.clip(result.predicted, 0, 13).ravel(), truth, [edges, edges])[0]
+        shares = 100 * counts / np.maximum(counts.sum(axis=0), 1)
+        mesh = axes.pcolormesh(edges, edges, shares, cmap="Blues", vmin=0, vmax=60)
+        axes.plot([0, 13], [0, 13], color=PALETTE[1], linewidth=1, label="Exactly right")
+        axes.set(title=kind.capitalize(), xlabel="True tricks", aspect="equal")
+        axes.set(xticks=range(14), yticks=range(14))
+    panels[0].set_ylabel("Predicted tricks, rounded")
+    panels[0].legend()
+    figure.colorbar(mesh, ax=panels, label="Share of the column (%)", shrink=0.8, extend="max")
+    figure.suptitle(f"Predicted against true tricks on the test deals: {name}")
+    return figure
 
 
 def weights_figure(network: Network, groups: dict[str, int], title: str) -> Figure:

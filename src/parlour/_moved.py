@@ -9,13 +9,18 @@ from typing import Any
 
 # Old path: new path, or several with spaces between where the module was split.
 MOVED = {
+    "bridge.counting": "experiments.counting",
+    "bridge.counting.contracts": "experiments.counting.contracts",
     "bridge.counting.deal_plots": "experiments.deal_encoding.deal_figures",
-    "bridge.counting.models": "bridge.counting.contenders",
+    "bridge.counting.fitting": "experiments.counting.fitting",
+    "bridge.counting.league": "experiments.wpcs_vs_bpcs.league",
+    "bridge.counting.models": "experiments.counting.contenders",
     "bridge.counting.odds": "experiments.deal_encoding.odds",
     "bridge.counting.plots": (
-        "experiments.wpcs_vs_bpcs.count_figures experiments.ccnn_training.growth_figures"
+        "experiments.wpcs_vs_bpcs.count_figures experiments.ccnn_training.growth_figures "
+        "experiments.ccnn_training.cascade_study"
     ),
-    "bridge.counting.scoring": "bridge.counting.trick_errors",
+    "bridge.counting.scoring": "experiments.counting.trick_errors",
     "bridge.counting.thresholds": "experiments.wpcs_vs_bpcs.thresholds",
     "bridge.formats.pbn_sections": "bridge.formats.pbn.sections",
     "bridge.formats.pbn_syntax": "bridge.formats.pbn.syntax",
@@ -49,7 +54,7 @@ MOVED = {
     "ccnn.plots": "experiments.ccnn_training.growth_figures",
     "ccnn.puzzles": "experiments.ccnn_training.spirals",
     "ccnn.rules": "ccnn.update_rules",
-    "ccnn.split": "ccnn.validation_rows",
+    "ccnn.split": "ccnn.design",
     "congkak.animation": "congkak.widget.animation",
     "congkak.balanced": "experiments.level_starts",
     "congkak.engine.network": "congkak.engine.integer_net",

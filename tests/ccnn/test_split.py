@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.ccnn.validation_rows import hold_out
+from parlour.ccnn.design import hold_out
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

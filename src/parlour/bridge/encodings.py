@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from parlour.bridge.deals import DealsLike, as_deals
-from parlour.bridge.points import POINT_COUNTS, PointCount, holdings
+from parlour.bridge.deals import DealsLike, as_deals, holding_masks
+from parlour.bridge.points import POINT_COUNTS, PointCount
 
 Inputs = NDArray[np.float32]
 
@@ -44,7 +44,8 @@ def one_hot(deals: DealsLike) -> Inputs:
 
 def lengths(deals: DealsLike) -> Inputs:
     """16 inputs: the lengths of ♠ ♥ ♦ ♣ in North's hand, then East's, South's and West's."""
-    return np.bitwise_count(holdings(deals)).reshape(-1, 16).astype(np.float32)
+    masks = holding_masks(as_deals(deals).owners)
+    return np.bitwise_count(masks).reshape(-1, 16).astype(np.float32)
 
 
 ENCODINGS: Mapping[str, Callable[[DealsLike], Inputs]] = {

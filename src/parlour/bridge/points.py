@@ -15,11 +15,6 @@ _HELD = (np.arange(1 << 13)[:, None] >> np.arange(12, -1, -1) & 1).astype(bool)
 _LENGTH = _HELD.sum(axis=1)
 
 
-def holdings(deals: DealsLike) -> NDArray[np.uint16]:
-    """Each seat's cards in each suit, shape (n, 4, 4), as bit masks with the two lowest."""
-    return holding_masks(as_deals(deals).owners)
-
-
 @dataclass(frozen=True)
 class PointCount:
     """A way to value a bridge hand. Call it on deals to get each hand's points.
@@ -79,7 +74,7 @@ class PointCount:
         """
         if trumps is not None and trumps not in range(5):
             raise ValueError(f"trumps must be 0 to 3 for a suit, or 4 or None, not {trumps!r}")
-        masks = holdings(deals)
+        masks = holding_masks(as_deals(deals).owners)
         tables = np.stack([self._holding_values(suit == trumps) for suit in range(4)])
         points: NDArray[np.float64] = tables[np.arange(4), masks].sum(axis=2)
         if self.pattern:

@@ -15,12 +15,11 @@ from threadpoolctl import ThreadpoolController
 
 from parlour.ccnn import storage
 from parlour.ccnn.cascade import Network
-from parlour.ccnn.design import Design, mean_and_scale, row_blocks
+from parlour.ccnn.design import Design, hold_out, mean_and_scale, row_blocks
 from parlour.ccnn.growth import EPOCH, Growth
 from parlour.ccnn.outputs import Outputs
 from parlour.ccnn.solvers import BatchDescent, Fast, Solver
 from parlour.ccnn.update_rules import Momentum, Quickprop
-from parlour.ccnn.validation_rows import hold_out
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
 from parlour.study.paths import StrPath

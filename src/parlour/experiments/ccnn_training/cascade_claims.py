@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from parlour.bridge.counting.contenders import Results, score_table
-from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.trick_errors import gain_table, rmse_gain
 from parlour.bridge.encodings import encode, unscale_tricks
 from parlour.ccnn import CascadeCorrelationClassifier, CascadeCorrelationRegressor
 from parlour.experiments.ccnn_training import growth_figures as figures
 from parlour.experiments.ccnn_training.cascade_study import CascadeStudy, interval_figure
+from parlour.experiments.counting.contenders import Results, score_table
+from parlour.experiments.counting.contracts import KINDS
+from parlour.experiments.counting.trick_errors import gain_table, rmse_gain
 from parlour.study import Criterion, Verdict, step
 from parlour.study.arrays import Floats
 from parlour.study.files import csv_text

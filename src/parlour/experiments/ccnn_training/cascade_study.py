@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from parlour.bridge.counting.contracts import FEWEST_DEALS, load_split
 from parlour.bridge.deals import Deals
 from parlour.ccnn import CascadeCorrelationRegressor
+from parlour.experiments.counting.contracts import FEWEST_DEALS, load_split
 from parlour.study import Experiment
 from parlour.study.errors import require_int
 from parlour.study.plots import dots_figure

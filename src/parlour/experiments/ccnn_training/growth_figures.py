@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from parlour.bridge.counting.contenders import Results
-from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.trick_errors import rmse
 from parlour.bridge.encodings import TRICK_STEP
 from parlour.ccnn.cascade import Network
 from parlour.ccnn.estimators import CascadeCorrelationClassifier
+from parlour.experiments.counting.contenders import Results
+from parlour.experiments.counting.contracts import KINDS
+from parlour.experiments.counting.trick_errors import rmse
 from parlour.study.arrays import Floats
 from parlour.study.style import PALETTE
 

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from parlour.bridge import Deal, Deals, Strain
-from parlour.bridge.counting.contracts import contracts
 from parlour.bridge.dataset import load_solved_deals
+from parlour.experiments.counting.contracts import contracts
 from parlour.experiments.deal_encoding import deal_figures as figures
 from parlour.experiments.deal_encoding.odds import odds_table
 from parlour.study import Experiment, Interval, mean_interval, step

@@ -4,13 +4,13 @@ import numpy as np
 
 from parlour.bridge.board import Board
 from parlour.bridge.cards import RANKS, Card, Seat, Strain
-from parlour.bridge.counting.bidding import plausible_contract
 from parlour.bridge.deals import Deals
 from parlour.bridge.lead.declarer_view import hands_of
 from parlour.bridge.lead.exact_engine import LeadProblem
 from parlour.bridge.lead.holdings import hand_points, holding_text
 from parlour.bridge.lead.leading_rules import Mixture
 from parlour.bridge.lead.systems import SYSTEMS, System, leading_system
+from parlour.experiments.counting.bidding import plausible_contract
 
 
 def simulate_leads(deals: Deals, system: str, deviation: float, seed: int = 0) -> list[Board]:

@@ -11,14 +11,14 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from parlour.bridge.cards import Seat, Strain
-from parlour.bridge.counting.contenders import Entry, baselines, train_all
-from parlour.bridge.counting.contracts import KINDS, Kind, contracts
-from parlour.bridge.counting.fitting import predict_by_count
 from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.model import Predictor
 from parlour.bridge.solver import solve_batch
 from parlour.ccnn import CascadeCorrelationRegressor
+from parlour.experiments.counting.contenders import Entry, baselines, train_all
+from parlour.experiments.counting.contracts import KINDS, Kind, contracts
+from parlour.experiments.counting.fitting import predict_by_count
 from parlour.study import Interval, calibration
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parlour.bridge.counting.contracts import KINDS
 from parlour.bridge.predictor.deal_split import Split
 from parlour.bridge.predictor.recipe import Recipe
+from parlour.experiments.counting.contracts import KINDS
 from parlour.experiments.trick_prediction.accuracy import hits, over_deals
 from parlour.study.arrays import Floats
 from parlour.study.files import json_text, load_json, write_atomically

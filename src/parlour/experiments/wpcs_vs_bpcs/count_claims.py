@@ -1,6 +1,6 @@
 """What notebook 03 records."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -9,17 +9,19 @@ import pandas as pd
 from IPython.display import display
 
 from parlour.bridge import Deals, Seat
-from parlour.bridge.counting.contenders import Results, score_table
-from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.fitting import side_points
-from parlour.bridge.counting.trick_errors import gain_table, rmse_gain
 from parlour.bridge.points import BAMBERGER, WORK, PointCount
 from parlour.experiments.ccnn_training.cascade_study import CascadeStudy, interval_figure
+from parlour.experiments.counting.contenders import Results, score_table
+from parlour.experiments.counting.contracts import KINDS
+from parlour.experiments.counting.fitting import side_points
+from parlour.experiments.counting.trick_errors import gain_table, rmse_gain
 from parlour.experiments.wpcs_vs_bpcs.count_figures import threshold_figure
 from parlour.experiments.wpcs_vs_bpcs.league import League, weights_table
 from parlour.experiments.wpcs_vs_bpcs.thresholds import Threshold
-from parlour.study import Criterion, step
+from parlour.study import Interval, Verdict, step
 from parlour.study.stats import corrected_level
+
+Rule = Callable[[Interval], bool]
 
 
 class WorkAgainstBamberger(CascadeStudy):
@@ -36,7 +38,7 @@ class WorkAgainstBamberger(CascadeStudy):
         return self.table("networks", score_table(results), tolerance=0.02).round(4)
 
     @step
-    def judge_bamberger(self, results: Results, inputs: Collection[str], gain: Criterion) -> None:
+    def judge_bamberger(self, results: Results, inputs: Collection[str], wins: Rule) -> None:
         """Judge Bamberger's gain on Work, for each kind of contract and input."""
         gains, level = {}, corrected_level(len(KINDS) * len(inputs))
         for kind, name in product(KINDS, inputs):
@@ -48,7 +50,7 @@ class WorkAgainstBamberger(CascadeStudy):
                 says=f"Bamberger's count is significantly superior to Work's ({kind}, {name})",
                 measured=f"Bamberger's gain in RMSE, in tricks ({kind}, {name})",
                 value=gains[kind, name],
-                criterion=gain,
+                verdict=Verdict.of(wins(gains[kind, name])),
                 number_format="+.3f",
             )
         table = self.table("bamberger_gain", gain_table(gains, "inputs"), tolerance=0.015)

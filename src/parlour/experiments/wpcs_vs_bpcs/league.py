@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from parlour.bridge.counting.contracts import Contracts, contracts
-from parlour.bridge.counting.fitting import predict_by_count, with_a_fit
-from parlour.bridge.counting.trick_errors import rmse_gain, scores
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import PointCount
+from parlour.experiments.counting.contracts import Contracts, contracts
+from parlour.experiments.counting.fitting import predict_by_count, with_a_fit
+from parlour.experiments.counting.trick_errors import rmse_gain, scores
 from parlour.study import Interval
 
 

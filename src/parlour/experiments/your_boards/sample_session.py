@@ -6,7 +6,6 @@ import numpy as np
 
 from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import SUITS, Card, Seat, Strain
-from parlour.bridge.counting.bidding import plausible_contract
 from parlour.bridge.dataset import load_deals
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
@@ -15,6 +14,7 @@ from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.lead.systems import leading_system
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.deal_split import TEST_END
+from parlour.experiments.counting.bidding import plausible_contract
 from parlour.experiments.your_boards.board_review import usual_conditions
 from parlour.study.errors import require_int
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parlour.bridge.counting.contracts import Contracts
 from parlour.bridge.encodings import TRICK_STEP
+from parlour.experiments.counting.contracts import Contracts
 from parlour.study import Interval
 from parlour.study.arrays import Floats
 from parlour.study.stats import crossed_interval

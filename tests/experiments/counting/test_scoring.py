@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from parlour.bridge import load_deals
-from parlour.bridge.counting.contracts import contracts
-from parlour.bridge.counting.trick_errors import rmse, rmse_gain, scores
+from parlour.experiments.counting.contracts import contracts
+from parlour.experiments.counting.trick_errors import rmse, rmse_gain, scores
 
 
 def test_scores_of_known_misses():

@@ -3,9 +3,9 @@
 import numpy as np
 
 from parlour.bridge.cards import Strain
-from parlour.bridge.counting.contracts import DECLARING_SIDE, Contracts, Kind, contracts
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import PointCount
+from parlour.experiments.counting.contracts import DECLARING_SIDE, Contracts, Kind, contracts
 from parlour.study.arrays import Floats
 
 FIT = 8  # trumps between the two hands

@@ -1,9 +1,9 @@
 import numpy as np
 
 from parlour.bridge import Deals
-from parlour.bridge.counting.contenders import Entry, baselines, score_table, train_all
-from parlour.bridge.counting.contracts import KINDS
 from parlour.ccnn import CascadeCorrelationRegressor
+from parlour.experiments.counting.contenders import Entry, baselines, score_table, train_all
+from parlour.experiments.counting.contracts import KINDS
 
 
 def test_every_model_learns(split):

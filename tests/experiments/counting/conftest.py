@@ -1,6 +1,6 @@
 import pytest
 
-from parlour.bridge.counting.contracts import load_split
+from parlour.experiments.counting.contracts import load_split
 
 
 @pytest.fixture(scope="session")

@@ -16,13 +16,13 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPRegressor
 
-from parlour.bridge.counting.contracts import KINDS, Contracts, Kind, contracts
-from parlour.bridge.counting.trick_errors import scores
 from parlour.bridge.deals import Deals
 from parlour.bridge.encodings import Inputs, encode, scale_tricks, unscale_tricks
 from parlour.bridge.points import PointCount
 from parlour.ccnn import CascadeCorrelationRegressor
-from parlour.ccnn.validation_rows import hold_out
+from parlour.ccnn.design import hold_out
+from parlour.experiments.counting.contracts import KINDS, Contracts, Kind, contracts
+from parlour.experiments.counting.trick_errors import scores
 from parlour.study import parallel_map
 from parlour.study.arrays import Floats
 

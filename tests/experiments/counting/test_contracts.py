@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from parlour.bridge import Deal, Deals, Seat, Strain, load_deals, solve
-from parlour.bridge.counting.contracts import contracts, load_split
+from parlour.experiments.counting.contracts import contracts, load_split
 
 
 def test_the_declarer_becomes_south_and_the_trumps_spades():

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from parlour.bridge import Deals, Seat, Strain, random_deals
-from parlour.bridge.counting.contracts import KINDS
-from parlour.bridge.counting.fitting import fit_count
 from parlour.bridge.points import BAMBERGER, POINT_COUNTS, WORK, ZAR, PointCount
+from parlour.experiments.counting.contracts import KINDS
+from parlour.experiments.counting.fitting import fit_count
 from parlour.experiments.wpcs_vs_bpcs.league import League, weights_table
 from parlour.experiments.wpcs_vs_bpcs.thresholds import Threshold
 from parlour.study import Verdict

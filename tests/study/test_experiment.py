@@ -32,6 +32,8 @@ def test_a_run_records_everything_and_only_at_the_end(tmp_path):
     assert record["versions"]["pandas"] == pd.__version__
     assert (folder / "tables/t.csv").read_text() == "x\n1\n"
     assert plt.imread(folder / "figures/f.png").ndim == 3
+    assert (folder / "figures/f.pdf").read_bytes().startswith(b"%PDF")
+    assert "tabular" in (folder / "tables/t.tex").read_text()
     [claim] = load_claims(folder)
     assert (claim.value, claim.verdict) == (value, Verdict.PARTLY)
     assert "&lt;b&gt;" in mistune.html(claims_markdown([claim]))

@@ -25,5 +25,6 @@ def use_style() -> None:
             "grid.color": "#E6E6E6",
             "image.cmap": "cividis",
             "legend.frameon": False,
+            "pdf.fonttype": 42,  # publishers refuse the default, Type 3
         }
     )

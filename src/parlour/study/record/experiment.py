@@ -24,6 +24,7 @@ from parlour.study.record.claims import (
     claims_markdown,
     claims_text,
 )
+from parlour.study.record.latex import latex_text
 from parlour.study.record.ledger import Ledger
 from parlour.study.record.parameters import convert, is_supported
 from parlour.study.record.results_folder import RUN_FILE, publish
@@ -94,27 +95,31 @@ class Experiment:
         A table is not `exact` if it rests on training, which magnifies a processor's rounding.
         `tolerance` is how far another machine's arithmetic may move any of its numbers.
         """
-        self._ledger.record("file", f"tables/{_file_name(name)}.csv", csv_text(frame))
         self._ledger.record("tolerance", name, tolerance)
         self._ledger.record("exact", name, exact)
-        return frame
+        return self._keep_table("tables", name, frame)
 
     def timings(self, name: str, frame: pd.DataFrame) -> pd.DataFrame:
         """Keep a table that depends on the clock, and return it for display."""
-        self._ledger.record("file", f"timings/{_file_name(name)}.csv", csv_text(frame))
+        return self._keep_table("timings", name, frame)
+
+    def _keep_table(self, folder: str, name: str, frame: pd.DataFrame) -> pd.DataFrame:
+        self._ledger.record("file", f"{folder}/{_file_name(name)}.csv", csv_text(frame))
+        self._ledger.record("file", f"{folder}/{name}.tex", latex_text(frame))
         return frame
 
     def figure(self, name: str, figure: Figure, alt: str = "") -> None:
-        """Keep a figure and show it. `alt` describes it to a reader who can't see it."""
+        """Keep a figure as PNG and PDF, and show it. `alt` is for a reader who can't see it."""
         import matplotlib.pyplot as plt
 
-        buffer = io.BytesIO()
-        figure.savefig(buffer, format="png", bbox_inches="tight")
+        png, pdf = io.BytesIO(), io.BytesIO()
+        figure.savefig(png, format="png", bbox_inches="tight")
+        figure.savefig(pdf, format="pdf", bbox_inches="tight", metadata={"CreationDate": None})
         plt.close(figure)
-        self._ledger.record("file", f"figures/{_file_name(name)}.png", buffer.getvalue())
-        alt = alt or f"Figure: {name}"
-        self._ledger.record("figure", name, alt)
-        show_picture(buffer.getvalue(), alt)
+        self._ledger.record("file", f"figures/{_file_name(name)}.png", png.getvalue())
+        self._ledger.record("file", f"figures/{name}.pdf", pdf.getvalue())
+        self._ledger.record("figure", name, alt := alt or f"Figure: {name}")
+        show_picture(png.getvalue(), alt)
 
     def export(self, file_name: str, content: str | bytes) -> None:
         """Keep any other file."""

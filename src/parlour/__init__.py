@@ -2,4 +2,6 @@
 
 from parlour import _moved
 
+__version__ = "0.2.0"
+
 _moved.install()

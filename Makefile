@@ -8,10 +8,14 @@ FILE ?= $(if $(filter 0,$(SEED)),data/deals.npz,results/deals-$(SEED).npz)
 # Inside a conda environment made from environment.yml, use it. Otherwise keep .venv up to date.
 ifneq ($(shell [ -n "$$CONDA_PREFIX" ] && ls -d "$$CONDA_PREFIX"/lib/python3*/site-packages/parlour-*.dist-info 2>/dev/null),)
 BIN := $(CONDA_PREFIX)/bin
-READY :=
+RUNNING :=
+TRAINING :=
+EVERYTHING :=
 else
 BIN := .venv/bin
-READY := .venv/.synced
+RUNNING := .venv/.running
+TRAINING := .venv/.training
+EVERYTHING := .venv/.synced
 endif
 UV := .bootstrap/bin/uv
 PYTHON := "$(BIN)/python"
@@ -23,46 +27,47 @@ PARLOUR := $(PYTHON) -m parlour
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 
-setup: $(READY) ## Build the environment (the other targets do so when they need it)
+setup: $(EVERYTHING) ## Install everything (each other target installs only what it needs)
 
-reproduce: $(READY) ## Run the notebooks at the papers' scale and write the report
+reproduce: $(RUNNING) ## Run the notebooks at the papers' scale and write the report
 	@$(PARLOUR) run --profile paper $(ARGS)
 
-quick: $(READY) ## Run the notebooks at a small scale
+quick: $(RUNNING) ## Run the notebooks at a small scale
 	@$(PARLOUR) run --profile quick $(ARGS)
 
-verify: $(READY) ## Compare a run with the reference results
+verify: $(RUNNING) ## Compare a run with the reference results
 	@$(PARLOUR) verify $(ARGS)
 
-lab: $(READY) ## Open the notebooks in JupyterLab
+lab: $(RUNNING) ## Open the notebooks in JupyterLab
+	-@"$(BIN)/jupyter-trust" notebooks/*.ipynb >/dev/null 2>&1 # or JupyterLab hides stored boards
 	PATH="$$(cd "$(BIN)" && pwd):$$PATH" $(PYTHON) -m jupyterlab notebooks $(ARGS)
 
-test: $(READY) ## Run the tests, with every notebook on the quick profile
+test: $(EVERYTHING) ## Run the tests, with every notebook on the quick profile
 	$(PYTHON) -m pytest --numprocesses auto --dist loadfile $(ARGS)
 
-lint: $(READY) ## Check style and types
+lint: $(EVERYTHING) ## Check style and types
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
 
-bench: $(READY) ## Measure speed and memory beside peers (ONLY=ccnn picks one)
+bench: $(EVERYTHING) ## Measure speed and memory beside peers (ONLY=ccnn picks one)
 	@for script in benchmarks/bench_$(ONLY)*.py; do echo "$$script"; \
 		OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(PYTHON) "$$script" || exit; done
 
-deals: $(READY) ## Solve the first N deals of SEED into FILE; seed 0 grows the shipped set
+deals: $(RUNNING) ## Solve the first N deals of SEED into FILE; seed 0 grows the shipped set
 	@$(PARLOUR) deals $(N) --seed $(SEED) --out "$(FILE)" $(ARGS)
 
-train: $(READY) ## Retrain the trick predictor on the shipped deals
+train: $(TRAINING) ## Retrain the trick predictor on the shipped deals
 	@$(PARLOUR) train --out data/predictor.npz $(ARGS)
 
-train-leads: $(READY) ## Refit the lead model on the boards in ARCHIVE
+train-leads: $(TRAINING) ## Refit the lead model on the boards in ARCHIVE
 	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" \
 		--out data/lead_model.npz $(ARGS)
 
-train-champion: $(READY) ## Retrain the Congkak champion's evaluation by self-play
+train-champion: $(TRAINING) ## Retrain the Congkak champion's evaluation by self-play
 	@$(PARLOUR) train-champion --out data $(ARGS)
 
-reference: $(READY) ## Adopt a run as the reference results, and update the docs' figures
+reference: $(RUNNING) ## Adopt a run as the reference results, and update the docs' figures
 	@$(PARLOUR) reference $(ARGS)
 
 lock: $(UV) ## Update uv.lock and environment.yml after a change to pyproject.toml
@@ -74,9 +79,16 @@ clean: ## Remove results and tool caches; the environment and solved deals stay
 	rm -rf .pytest_cache .mypy_cache .ruff_cache .hypothesis
 
 $(UV):
-	$(PYTHON3) -m venv .bootstrap
+	@$(PYTHON3) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' 2>/dev/null \
+		|| { echo "Parlour needs Python 3.11 to 3.13, and $(PYTHON3) is" \
+		"$$($(PYTHON3) --version 2>/dev/null || echo missing)." \
+		"Name another: make $(MAKECMDGOALS) PYTHON3=python3.12" >&2; exit 2; }
+	$(PYTHON3) -m venv --clear .bootstrap
 	.bootstrap/bin/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
 
-.venv/.synced: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --locked --all-extras --compile-bytecode
-	@touch $@
+.venv/.running: PARTS := --no-dev --extra cluster
+.venv/.training: PARTS := --no-dev --all-extras
+.venv/.synced: PARTS := --all-extras
+.venv/.running .venv/.training .venv/.synced: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --python .bootstrap/bin/python --locked --inexact --compile-bytecode $(PARTS)
+	@touch $@ .venv/.running

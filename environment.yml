@@ -4,27 +4,26 @@ channels:
   - conda-forge
 dependencies:
   - python=3.11
-  - anywidget=0.11.0
-  - charset-normalizer=3.5.3
-  - filelock=4.2.0
-  - ipykernel=7.4.0
-  - ipywidgets=8.1.9
-  - joblib=1.6.0
-  - jupyterlab=4.6.4
-  - matplotlib-base=3.11.2
-  - mistune=3.3.4
-  - nbconvert=7.18.0
-  - numba=0.68.0
-  - numpy=2.4.6
-  - pandas=3.0.6
-  - papermill=2.7.0
-  - psutil=7.2.2
-  - pygments=2.21.0
-  - pyyaml=6.0.3
-  - scikit-learn=1.9.1
-  - scipy=1.17.1
-  - threadpoolctl=3.7.0
-  - tqdm=4.70.1
+  - anywidget 0.11.0
+  - charset-normalizer 3.5.3
+  - filelock 4.2.0
+  - ipykernel 7.4.0
+  - ipywidgets 8.1.9
+  - joblib 1.6.0
+  - jupyterlab 4.6.4
+  - matplotlib-base 3.11.2
+  - mistune 3.3.4
+  - numba 0.62.1|0.68.0
+  - numpy 2.3.5|2.4.6
+  - pandas 3.0.6
+  - papermill 2.7.0
+  - psutil 7.2.2
+  - pygments 2.21.0
+  - pyyaml 6.0.3
+  - scikit-learn 1.9.1
+  - scipy 1.17.1
+  - threadpoolctl 3.7.0
+  - tqdm 4.70.1
   - pip
   - pip:
       - endplay==0.5.12

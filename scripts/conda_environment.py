@@ -12,9 +12,14 @@ CONDA_NAMES = {"matplotlib": "matplotlib-base"}
 def environment_text() -> str:
     """Parlour's direct dependencies, each at its locked version."""
     lock = tomllib.loads((ROOT / "uv.lock").read_text("utf-8"))
-    packages = {package["name"]: package for package in lock["package"]}
-    direct = [dependency["name"] for dependency in packages["parlour"]["dependencies"]]
-    versions = {name: packages[name]["version"] for name in direct}
+    [parlour] = (package for package in lock["package"] if package["name"] == "parlour")
+    direct = {dependency["name"] for dependency in parlour["dependencies"]}
+    versions: dict[str, str] = {}
+    for package in lock["package"]:
+        if package["name"] in direct:
+            # Where Intel Macs are held to an older release, conda may choose either.
+            older = versions.get(package["name"])
+            versions[package["name"]] = (f"{older}|" if older else "") + package["version"]
     lines = [
         "# Written by `make lock` from uv.lock. Create it in the checkout, which it installs.",
         "name: parlour",
@@ -23,7 +28,7 @@ def environment_text() -> str:
         "dependencies:",
         "  - python=3.11",
         *(
-            f"  - {CONDA_NAMES.get(name, name)}={version}"
+            f"  - {CONDA_NAMES.get(name, name)} {version}"
             for name, version in versions.items()
             if name not in NOT_ON_CONDA_FORGE
         ),

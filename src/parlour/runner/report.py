@@ -3,9 +3,10 @@
 import base64
 import json
 import re
-from collections.abc import Mapping
-from html import escape, unescape
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
 from pathlib import Path
+from string import Template
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -15,43 +16,76 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from parlour.runner.batch import EXECUTED_FILE
-from parlour.study.files import write_atomically
+from parlour.runner.notebooks import Notebook
+from parlour.study.files import load_json, write_atomically
+from parlour.study.record.claims import MARKS
+from parlour.study.record.results_folder import RUN_FILE
 
 OVERVIEW = "00_overview"
+_SIGNATURE = " · Parlour</title>".encode()  # in the head of every release's pages
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_STYLE = Path(__file__).with_name("report.css")
+_NO_EFFECT_ON_RESULTS = ("n_jobs", "out_dir", "results_dir")
+
+
+def check_pages(out: Path, names: Iterable[str]) -> None:
+    """Refuse a folder in which a page of the report would replace somebody else's file."""
+    for path in (out / _page(name) for name in [OVERVIEW, *names]):
+        if path.exists() and (path.is_dir() or _SIGNATURE not in path.read_bytes()[:4096]):
+            raise FileExistsError(f"--out {out}: the report would replace your own {path.name}")
 
 
 def write_report(out: Path) -> Path:
     """Render every executed notebook under `out`, and return the path of the front page."""
     paths = [path for path in sorted(out.glob(f"*/{EXECUTED_FILE}")) if path.parent.name[0] != "."]
-    notebooks = {path.parent.name: json.loads(path.read_bytes())["cells"] for path in paths}
-    pages = {name: "index.html" if name == OVERVIEW else f"{name}.html" for name in notebooks}
-    bodies = {name: "\n".join(map(_cell, cells)) for name, cells in notebooks.items()}
-    if OVERVIEW not in notebooks:
-        items = "".join(
-            f'<li><a href="{quote(name)}.ipynb">{escape(_title(body, name))}</a></li>'
-            for name, body in bodies.items()
-        )
-        pages = {OVERVIEW: "index.html"} | pages
-        bodies[OVERVIEW] = f"<h1>Parlour results</h1><ul>{items}</ul>"
-    style = _STYLE.read_text("utf-8") + HtmlFormatter().get_style_defs(".highlight")  # type: ignore[no-untyped-call]
-    for name, page in pages.items():
-        menu = "".join(
-            f'<a href="{quote(file)}"{" aria-current=page" * (other == name)}>'
+    notebooks = {path.parent.name: Notebook.read(path) for path in paths}
+    check_pages(out, notebooks)
+    titles = {OVERVIEW: "Parlour results"} | {name: nb.title for name, nb in notebooks.items()}
+    items = (f'<li><a href="{quote(n)}.ipynb">{escape(titles[n])}</a></li>' for n in notebooks)
+    bodies = {OVERVIEW: f"<h1>Parlour results</h1><ul>{''.join(items)}</ul>"} | {
+        name: "\n".join(map(_cell, json.loads(notebook.path.read_bytes())["cells"]))
+        for name, notebook in notebooks.items()
+    }
+    notices = "".join(f'<p class="notice">{escape(text)}</p>' for text in _notices(out, notebooks))
+    frame = Template(Path(__file__).with_suffix(".html").read_text("utf-8"))
+    for name, body in bodies.items():
+        menu = (
+            f'<a href="{quote(_page(other))}"{" aria-current=page" * (other == name)}>'
             f"{escape(other.replace('_', ' '))}</a>"
-            for other, file in pages.items()
+            for other in bodies
         )
-        write_atomically(
-            out / page,
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">'
-            '<link rel="icon" href="data:,">'
-            f"<title>{escape(_title(bodies[name], name))} · Parlour</title>"
-            f"<style>{style}</style></head><body><nav><b>Parlour</b>{menu}</nav>\n"
-            f"<main>{_relink(bodies[name], pages)}{_downloads(out, name)}</main></body></html>\n",
+        page = frame.substitute(
+            title=escape(titles[name]),
+            code_style=HtmlFormatter().get_style_defs(".highlight"),  # type: ignore[no-untyped-call]
+            menu="".join(menu),
+            main=notices + _relink(body, bodies) + _downloads(out, name),
         )
-    return out / "index.html"
+        write_atomically(out / _page(name), page)
+    return out / _page(OVERVIEW)
+
+
+def _page(name: str) -> str:
+    return "index.html" if name == OVERVIEW else f"{name}.html"
+
+
+def _notices(out: Path, notebooks: Mapping[str, Notebook]) -> Iterator[str]:
+    """What a reader must know before trusting any page."""
+    for failure in sorted(out.glob("failed/*.txt")):
+        problem = failure.read_text("utf-8").strip()
+        yield f"{failure.stem} failed in the last run, so any results of it are older: {problem}"
+    quick, changed = False, []
+    for name, notebook in notebooks.items():
+        record = load_json(out / name / RUN_FILE, "run", 1)
+        quick |= record.get("profile") == "quick"
+        changed += [
+            f"{key} = {value!r} in {name}"
+            for key, value in record["parameters"].items()
+            if key in notebook.parameters.keys() - _NO_EFFECT_ON_RESULTS
+            and value != notebook.parameters[key].default
+        ]
+    if quick or changed:
+        how = f"other parameters: {'; '.join(changed)}"
+        how = "the quick profile, which has too little data to quote" if quick else how
+        yield f"This run used {how}. Tables and verdicts are its own; the prose reads the full run."
 
 
 def _cell(cell: Mapping[str, Any]) -> str:
@@ -68,7 +102,10 @@ def _cell(cell: Mapping[str, Any]) -> str:
         source = re.sub(r"(?m)^(out|results)_dir = .*\n?", "", source)
     code = highlight(source, PythonLexer(), HtmlFormatter())
     outputs = "".join(f'<div class="output">{_output(output)}</div>' for output in cell["outputs"])
-    return f"<details><summary>{label}</summary>{code}</details>{outputs}"
+    return (
+        f'<section id="cell-id={escape(cell.get("id", ""))}">'
+        f"<details><summary>{label}</summary>{code}</details>{outputs}</section>"
+    )
 
 
 def _output(output: Mapping[str, Any]) -> str:
@@ -78,32 +115,40 @@ def _output(output: Mapping[str, Any]) -> str:
     if "image/svg+xml" in data:
         data["image/svg+xml"] = base64.b64encode(data["image/svg+xml"].encode()).decode()
     if "text/html" in data:
-        return data["text/html"]
+        return _scrolling(data["text/html"])
     for kind in ("image/svg+xml", "image/png", "image/jpeg"):
         if kind in data:
-            return f'<img alt="{escape(text[:200])}" src="data:{kind};base64,{data[kind]}">'
+            return f'<img alt="{escape(text[:500])}" src="data:{kind};base64,{data[kind]}">'
     if "text/markdown" in data:
         return _markdown(data["text/markdown"])
-    return f"<pre>{escape(text)}</pre>"
+    return f'<pre tabindex="0">{escape(text)}</pre>'
 
 
 def _markdown(source: str) -> str:
-    return str(mistune.html(source))
+    html = str(mistune.html(source))
+    for verdict, mark in MARKS.items():
+        html = html.replace(
+            f"<strong>{mark} {verdict}<", f'<strong class="{verdict.name}">{mark} {verdict}<'
+        )
+    return _scrolling(html)
 
 
-def _title(body: str, fallback: str) -> str:
-    heading = re.search(r"<h1[^>]*>(.*?)</h1>", body)
-    return unescape(re.sub("<[^>]+>", "", heading[1])) if heading else fallback
+def _scrolling(html: str) -> str:
+    """A wide table scrolls by itself, also from the keyboard, so that the page never does."""
+    html = html.replace("<table", '<div class="scrolls" tabindex="0"><table')
+    return html.replace("</table>", "</table></div>")
 
 
-def _relink(body: str, pages: Mapping[str, str]) -> str:
+def _relink(body: str, names: Iterable[str]) -> str:
     """Point links between notebooks at their pages; a link to any other file becomes text."""
 
     def replace(link: re.Match[str]) -> str:
-        page = pages.get(unquote(link[1]).removesuffix(".ipynb"))
-        return f'<a href="{quote(page)}">{link[2]}</a>' if page else link[2]
+        name = unquote(link[1]).removesuffix(".ipynb")
+        return (
+            f'<a href="{quote(_page(name))}{link[2]}">{link[3]}</a>' if name in names else link[3]
+        )
 
-    return re.sub(r'(?s)<a href="(?!https?:|#)([^"#]*)[^>]*>(.*?)</a>', replace, body)
+    return re.sub(r'(?s)<a href="(?!https?:|#)([^"#]*)([^"]*)[^>]*>(.*?)</a>', replace, body)
 
 
 def _downloads(out: Path, name: str) -> str:
@@ -113,4 +158,7 @@ def _downloads(out: Path, name: str) -> str:
         for path in sorted((out / name).rglob("*"))
         if path.is_file()
     )
-    return f"<footer><h2>Files of this run</h2><ul>{links}</ul></footer>" if links else ""
+    files = (
+        f"<footer><details><summary>Files of this run</summary><ul>{links}</ul></details></footer>"
+    )
+    return files if links else ""

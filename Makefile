@@ -74,8 +74,8 @@ lock: $(UV) ## Update uv.lock and environment.yml after a change to pyproject.to
 	$(UV) lock
 	.bootstrap/bin/python scripts/conda_environment.py
 
-clean: ## Remove results and tool caches; the environment and solved deals stay
-	rm -rf results/paper results/quick results/interactive notebooks/results
+clean: $(RUNNING) ## Remove results and tool caches; your own files, matches and deals stay
+	@$(PARLOUR) clean
 	rm -rf .pytest_cache .mypy_cache .ruff_cache .hypothesis
 
 $(UV):

@@ -53,11 +53,12 @@ class Overview:
         }
         return replace(self, claims={name: found for name, found in chosen.items() if found})
 
-    def picture(self, notebook: str, figure: str) -> None:
-        """Show one of a notebook's figures."""
-        folder = (REFERENCE if notebook in self.from_reference else self.folder) / notebook
-        if alt := load_json(folder / RUN_FILE, "run", 1).get("figures", {}).get(figure):
-            show_picture((folder / "figures" / f"{figure}.png").read_bytes(), alt)
+    def picture(self, path: str) -> None:
+        """Show the figure NOTEBOOK/figures/NAME, if its run drew one."""
+        notebook, name = Path(path).parts[0], Path(path).name
+        folder = REFERENCE if notebook in self.from_reference else self.folder
+        if alt := load_json(folder / notebook / RUN_FILE, "run", 1).get("figures", {}).get(name):
+            show_picture((folder / f"{path}.png").read_bytes(), alt)
 
     def table(self) -> pd.DataFrame:
         """A row for each claim and finding."""

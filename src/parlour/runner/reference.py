@@ -2,54 +2,69 @@
 
 import re
 import shutil
-from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from parlour.runner.notebooks import find_notebooks
 from parlour.study.files import json_text, load_json, replace_folder, write_atomically
-from parlour.study.paths import REFERENCE, ROOT
+from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
 from parlour.study.record.claims import CLAIMS_FILE, Claim, claims_markdown, load_claims
 from parlour.study.record.results_folder import RUN_FILE
 
-# A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->.
-_BLOCK = re.compile(r"(?s)(<!-- claims: (.*?) -->\n).*?(<!-- end -->)")
+# A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->. In place of
+# "claims" it may name one kind: "headlines", "variations" or "findings".
+_BLOCK = re.compile(r"(?s)(<!-- (claim|headline|variation|finding)s: (.*?) -->\n).*?(<!-- end -->)")
 
 
 def adopt(results: Path) -> None:
-    """Make one notebook's claims and tables its reference, and renew its pictures in the docs."""
+    """Make one notebook's claims and tables its reference, with the figures that pages show."""
     draft = REFERENCE / f".{results.name}.draft"
     shutil.rmtree(draft, ignore_errors=True)
-    for path in [results / CLAIMS_FILE, *results.glob("tables/*.csv")]:
+    readers = [*_pages(), NOTEBOOKS / "00_overview.ipynb"]
+    text = "".join(path.read_text("utf-8") for path in readers)
+    figures = (
+        f for f in results.glob("figures/*.png") if f"{results.name}/figures/{f.stem}" in text
+    )
+    for path in [results / CLAIMS_FILE, *results.glob("tables/*.csv"), *figures]:
         write_atomically(draft / path.relative_to(results), path.read_bytes())
     record = load_json(results / RUN_FILE, "run", 1)
     del record["fingerprint"], record["files"]
     write_atomically(draft / RUN_FILE, json_text("run", 1, record))
     replace_folder(draft, REFERENCE / results.name)
-    for picture in ROOT.glob(f"docs/images/{results.name}.*.png"):  # NOTEBOOK.FIGURE.png
-        figure = results / "figures" / picture.name.removeprefix(f"{results.name}.")
-        write_atomically(picture, figure.read_bytes())
 
 
 def stale_pages() -> dict[Path, str]:
     """The pages whose figures differ from the reference, each with the text it should have."""
-    texts = {
-        path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    }
-    filled = {
-        path: _BLOCK.sub(lambda block: block[1] + _tables(block[2].split()) + block[3], text)
-        for path, text in texts.items()
-    }
-    return {path: text for path, text in filled.items() if text != texts[path]}
+    stale = {}
+    for page in _pages():
+        text = page.read_text("utf-8")
+        filled = _BLOCK.sub(partial(_fill, page=page), text)
+        if filled != text:
+            stale[page] = filled
+    return stale
 
 
-def _tables(wanted: Iterable[str]) -> str:
-    claims: list[Claim] = []
-    for selector in wanted:
-        name, _, claim_id = selector.partition("/")
-        [notebook] = find_notebooks([name])
-        found = [c for c in load_claims(REFERENCE / notebook.name) if claim_id in ("", c.id)]
-        if not found:
-            raise ValueError(f"the docs quote {selector}, which the reference lacks")
-        claims += found
-    return claims_markdown((replace(claim, link="") for claim in claims), notes=False)
+def _pages() -> list[Path]:
+    return [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def _fill(block: re.Match[str], page: Path) -> str:
+    opening, kind, selectors, end = block.groups()
+    folder = "notebooks/" if page.parent == ROOT else "../notebooks/"
+    claims = (
+        replace(claim, link=claim.link and folder + claim.link)
+        for selector in selectors.split()
+        for claim in _quoted(selector)
+        if kind in ("claim", claim.kind)
+    )
+    return opening + claims_markdown(claims, notes=False) + end
+
+
+def _quoted(selector: str) -> list[Claim]:
+    name, _, claim_id = selector.partition("/")
+    [notebook] = find_notebooks([name])
+    found = [c for c in load_claims(REFERENCE / notebook.name) if claim_id in ("", c.id)]
+    if not found:
+        raise ValueError(f"the docs quote {selector}, which the reference lacks")
+    return found

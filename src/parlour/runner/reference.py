@@ -28,6 +28,8 @@ def adopt(results: Path) -> None:
     )
     for path in [results / CLAIMS_FILE, *results.glob("tables/*.csv"), *figures]:
         write_atomically(draft / path.relative_to(results), path.read_bytes())
+    for measured in REFERENCE.glob(f"{results.name}/tolerances.json"):
+        shutil.copy(measured, draft)
     record = load_json(results / RUN_FILE, "run", 1)
     del record["fingerprint"], record["files"]
     write_atomically(draft / RUN_FILE, json_text("run", 1, record))

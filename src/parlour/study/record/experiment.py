@@ -88,12 +88,12 @@ class Experiment:
         self._ledger.record("data", name, checksum)
 
     def table(
-        self, name: str, frame: pd.DataFrame, tolerance: float = 1e-6, exact: bool = True
+        self, name: str, frame: pd.DataFrame, tolerance: float = 0.0, exact: bool = True
     ) -> pd.DataFrame:
         """Keep a table that the same seed always reproduces, and return it for display.
 
-        A table is not `exact` if it rests on training, which magnifies a processor's rounding.
-        `tolerance` is how far another machine's arithmetic may move any of its numbers.
+        A table is not `exact` if it rests on training, which magnifies a processor's rounding:
+        `verify` then allows each row what was measured. A `tolerance` states an allowance instead.
         """
         self._ledger.record("tolerance", name, tolerance)
         self._ledger.record("exact", name, exact)

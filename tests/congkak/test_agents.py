@@ -4,9 +4,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from parlour.congkak import IllegalMoveError, Position, Rules, tournament
+from parlour.congkak import IllegalMoveError, Position, Rules, play_match, tournament
 from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Random
-from parlour.congkak.agents.experience import Example, is_significant
+from parlour.congkak.agents.backpropagation import hole_scores, learn_point
+from parlour.congkak.agents.experience import Example, gather_examples, is_significant
 from parlour.congkak.agents.neural import window_inputs
 
 ONE_ROUND = Rules(opening="sequential", max_rounds=1)
@@ -42,16 +43,20 @@ def test_minmax_at_depth_2_beats_random_from_either_seat():
     assert table.loc[("Random", "MinMax"), "second_wins"] > 0.99 * 3000
 
 
+def significant(position, hole):
+    return is_significant(position, position.play(hole))
+
+
 def test_significant_moves():
     start = Position.start()
-    assert is_significant(start, 0)  # banks a seed and keeps the turn
-    assert not is_significant(start, 3)
+    assert significant(start, 0)  # banks a seed and keeps the turn
+    assert not significant(start, 3)
     holes = [(0, 0, 1, 0, 1), (1, 2, 0, 1, 1)]
     rules = Rules(holes=5, seeds=3)
-    assert is_significant(Position(rules, holes, (9, 14), burnt=(2, 0)), 2)  # wins one back
-    assert not is_significant(Position(rules, holes, (6, 17), burnt=(2, 0)), 2)
-    assert is_significant(Position(rules, holes, (15, 8)), 2)  # burns one
-    assert not is_significant(Position(rules, holes, (11, 12)), 2)
+    assert significant(Position(rules, holes, (9, 14), burnt=(2, 0)), 2)  # wins one back
+    assert not significant(Position(rules, holes, (6, 17), burnt=(2, 0)), 2)
+    assert significant(Position(rules, holes, (15, 8)), 2)  # burns one
+    assert not significant(Position(rules, holes, (11, 12)), 2)
 
 
 def test_the_window_slides_over_both_players_moves():
@@ -67,6 +72,63 @@ def test_the_net_learns_the_winners_moves_and_weighs_them():
     losers, light = [Example(start, 1, 1.0, -5)] * 3000, [Example(start, 2, 1.0, 5)] * 600
     assert NeuralNet.fit(losers + light + [Example(start, 4, 1.0, 5)] * 400)(start, rng) == 2
     assert NeuralNet.fit(losers + light + [Example(start, 4, 3.0, 5)] * 400)(start, rng) == 4
+
+
+def test_examples_weigh_a_move_by_what_it_does_alone():
+    examples = gather_examples(matches=5)
+    assert {example.weight for example in examples} == {1, 3}
+    assert all((e.weight > 1) == significant(e.position, e.hole) for e in examples)
+
+
+def test_a_step_follows_the_gradient():
+    net, inputs = NeuralNet.learner(seed=1), np.random.default_rng(0).random(98)
+
+    def loss():  # its derivative by a score is the squashed score less the target
+        (weights, biases), (outputs, offsets) = net.hidden, net.output
+        scores = np.maximum(inputs @ weights + biases, 0) @ outputs + offsets
+        assert hole_scores(net.hidden, net.output, inputs) == pytest.approx(scores)
+        return np.sum(scores + abs(scores) - np.log1p(abs(scores))) / 2 - scores[3]
+
+    arrays, slopes = [*net.hidden, *net.output], []
+    for array in arrays:
+        for index in range(7):
+            before = loss()
+            array.flat[index] += 1e-6
+            slopes.append((loss() - before) / 1e-6)
+    old = np.concatenate([array.flat[:7] for array in arrays])
+    learn_point(net.hidden, net.output, inputs, 3, 0.01, 0.0, 1)
+    new = np.concatenate([array.flat[:7] for array in arrays])
+    assert (old - new) / 0.01 == pytest.approx(slopes, abs=1e-4)
+
+
+def test_the_learner_takes_only_a_leaders_move_and_a_significant_one_more_closely():
+    def score_after(position, hole):
+        net = NeuralNet.learner()
+        net.learn_from_move(position, hole)
+        return hole_scores(net.hidden, net.output, window_inputs(position, 3))
+
+    rules, holes = Rules(), [(1, 0, 0, 0, 0, 0, 1), (1, 1, 1, 1, 1, 1, 0)]
+    ahead, behind = (Position(rules, holes, stores) for stores in ((20, 10), (10, 20)))
+    blank = NeuralNet.learner()
+    untaught = hole_scores(blank.hidden, blank.output, window_inputs(ahead, 3))
+    assert (score_after(behind, 6) == untaught).all()
+    assert significant(ahead, 6) and not significant(ahead, 0)
+    assert score_after(ahead, 6)[6] > score_after(ahead, 0)[0] > untaught[0]
+
+
+def test_the_learner_picks_up_its_opponents_habit_during_play():
+    net, teacher = NeuralNet.learner(), MinMax(2, "highest")
+    points = [
+        e for e in gather_examples(matches=10, teachers=[teacher], seed=9) if e.position.lead > 0
+    ]
+
+    def agreement():
+        return np.mean([net(point.position, None) == point.hole for point in points])
+
+    before = agreement()
+    for seed in range(20):
+        play_match(net, teacher, seed=seed)
+    assert agreement() > before + 0.05
 
 
 def test_a_trained_net_improves_a_shallow_search():

@@ -153,6 +153,24 @@ def test_a_users_function_is_an_agent_and_its_illegal_move_is_named():
         play_match(MinMax, Random())
 
 
+def test_a_learner_is_shown_every_move_but_no_secret_choice():
+    class Watcher:
+        def __init__(self):
+            self.seen, self.known_at_choice = [], []
+
+        def __call__(self, position, rng):
+            self.known_at_choice.append(len(self.seen))
+            return position.legal_moves()[0]
+
+        def learn_from_move(self, position, hole):
+            self.seen.append((position, hole))
+
+    watcher = Watcher()
+    match = play_match(Random(), watcher, Rules(max_rounds=2))
+    assert watcher.seen == [(a.position, b.moves[-1]) for a, b in pairwise(match.replay())]
+    assert watcher.known_at_choice[0] == 0
+
+
 def test_a_record_replays_at_any_stage(tmp_path):
     match = play_match(MinMax(2), Random(), seed=7)
     assert match == play_match(MinMax(2), Random(), seed=7) != play_match(MinMax(2), Random())

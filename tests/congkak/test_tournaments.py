@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from parlour.congkak import IllegalMoveError, Rules, play_match, tournament
-from parlour.congkak.agents import MinMax, Random
+from parlour.congkak.agents import MinMax, NeuralNet, Random
 from parlour.congkak.ratings import elo_ratings
 from parlour.congkak.tournaments import Tournament
 from parlour.experiments.congkak_win_rates.paper_table import OUTCOMES, plausibility, printed_table
@@ -76,6 +76,38 @@ def test_ratings_survive_a_whitewash_but_not_strangers():
         elo_ratings(pd.concat([made_up([1], [0]), made_up([1], [0], "c", "d")]))
 
 
+def test_a_rating_that_rests_on_a_clean_sweep_is_a_bound():
+    close, sweep = ([1, 0] * 10, [0, 1] * 10), ([1] * 20, [0] * 20)
+    seatings = [(close, "a", "b"), (sweep, "c", "a"), (close, "c", "d"), (sweep, "b", "e")]
+    ratings = elo_ratings(pd.concat([made_up(*wins, *names) for wins, *names in seatings]))
+    assert ratings["bound"].to_dict() == {"a": 0, "b": 0, "c": 1, "d": 1, "e": -1}
+
+
+def test_a_pool_shares_the_matches_and_its_members_are_the_units():
+    def weakest(position, rng):
+        return min(position.legal_moves(), key=lambda h: position.play(h).stores[position.player])
+
+    results = tournament({"Pool": [MinMax(4), weakest] * 2, "Random": Random()}, 40, RULES)
+    rows = results.between("Pool", "Random")
+    assert rows["run"].tolist() == [0] * 10 + [1] * 10 + [2] * 10 + [3] * 10
+    assert (rows.groupby("run")["lead"].mean() > 0).tolist() == [True, False, True, False]
+    as_if_one_agent = Tournament(results.matches.drop(columns="run"))
+    pooled, single = (each.score("Pool", "Random") for each in (results, as_if_one_agent))
+    assert pooled.estimate == single.estimate
+    assert pooled.high - pooled.low > 2 * (single.high - single.low)
+    pooled, single = (each.ratings().loc["Random"] for each in (results, as_if_one_agent))
+    assert pooled["high"] - pooled["low"] > 2 * (single["high"] - single["low"])
+
+
+def test_a_learner_plays_on_through_its_run_as_a_copy():
+    nets = [NeuralNet.learner(RULES, seed) for seed in range(2)]
+    results = [tournament({"NN": nets} | AGENTS, 8, RULES, n_jobs=n).matches for n in (1, 2)]
+    assert results[0].equals(results[1])
+    for row in Tournament(results[0]).between("NN", "MinMax").itertuples():
+        match = play_match(nets[row.run], AGENTS["MinMax"], RULES, row.seed)
+        assert match.rounds[-1][0] - match.rounds[-1][1] == row.lead
+
+
 def test_two_printed_rows_do_not_add_up():
     printed = printed_table()
     slips = printed.index[printed[OUTCOMES].sum(axis=1) != printed["rounds"]]
@@ -95,6 +127,7 @@ def test_plausibility_follows_the_binomial():
     [
         ({"agents": [Random()]}, TypeError, "must map names"),
         ({"agents": {"alone": Random()}}, ValueError, "at least one pair"),
+        ({"agents": AGENTS | {"None": []}}, ValueError, "'None' has no agent"),
         ({"matches": 0}, ValueError, "matches must be"),
         ({"pairs": [("Random", "Nobody")]}, ValueError, "'Nobody'"),
         ({"agents": AGENTS | {"Bad": lambda p, rng: 9}}, IllegalMoveError, "'Bad'.*chose 9"),

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from parlour.study.paths import StrPath
 
 Agent = Callable[[Position, np.random.Generator], int]
 
-_KIND, _VERSION = "congkak match", 1
+KIND, VERSION = "congkak match", 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,9 +113,7 @@ class Match:
 
     def save(self, path: StrPath) -> None:
         """Write the record as JSON. The match need not be over."""
-        record = {"rules": asdict(self.rules), "seed": self.seed, "names": self.names}
-        record |= {"moves": self.moves, "outcome": self._outcome()}
-        write_atomically(path, json_text(_KIND, _VERSION, record))
+        save_match(self, path)
 
     @classmethod
     def load(cls, path: StrPath) -> Match:
@@ -126,7 +124,7 @@ class Match:
         DataError
             If the record is malformed, or its moves are illegal or lead to another outcome.
         """
-        record, place = load_json(path, _KIND, _VERSION), ""
+        record, place = load_json(path, KIND, VERSION), ""
         try:
             match = cls.start(Rules(**record["rules"]), record["seed"], record["names"])
             outcome = record["outcome"]
@@ -152,6 +150,13 @@ class Match:
     def __repr__(self) -> str:
         stage = "over" if self.is_over else f"player {self.player} to choose"
         return f"<Match {self.names}: {len(self.moves)} moves, rounds {list(self.rounds)}, {stage}>"
+
+
+def save_match(match: Match, path: StrPath, **extra: object) -> None:
+    """Write a match's record, with `extra` keys that `Match.load` passes over."""
+    record = {"rules": asdict(match.rules), "seed": match.seed, "names": match.names}
+    record |= {"moves": match.moves, "outcome": match._outcome(), **extra}
+    write_atomically(path, json_text(KIND, VERSION, record))
 
 
 def refilled(rules: Rules, stores: tuple[int, int]) -> Position:
@@ -191,7 +196,8 @@ def play_match(
     Parameters
     ----------
     first, second
-        The agents of players 0 and 1: callables `(position, rng) -> hole`.
+        The agents of players 0 and 1: callables `(position, rng) -> hole`. One that has a method
+        `learn_from_move(position, hole)` is shown every move of both agents.
     rules
         The variant; the paper's by default.
     seed
@@ -204,17 +210,36 @@ def play_match(
     IllegalMoveError
         If an agent chooses a hole that it may not sow.
     """
-    agents, names = (first, second), (name_of(first), name_of(second))
-    match = reduce(Match.play, first_moves, Match.start(rules, seed, names))
-    generators = [np.random.default_rng([seed, player]) for player in (0, 1)]
+    start = Match.start(rules, seed, (name_of(first), name_of(second)))
+    *_, match = playing(reduce(Match.play, first_moves, start), (first, second))
+    return match
+
+
+def playing(match: Match, agents: tuple[Agent, Agent]) -> Iterator[Match]:
+    """`match` as it stands, then after each of the agents' moves to its end."""
+    generators = [np.random.default_rng([match.seed, player]) for player in (0, 1)]
+    distinct = agents[:1] if agents[0] is agents[1] else agents
+    learners: list[Any] = list(filter(learns, distinct))
+    unseen = []
+    yield match
     while not match.is_over:
-        player = match.player
-        hole = agents[player](match.position, generators[player])
+        position, player = match.position, match.player
+        hole = agents[player](position, generators[player])
         try:
             match = match.play(hole)
         except IllegalMoveError as error:
-            raise IllegalMoveError(f"agent {names[player]}: {error}, in {match.position}") from None
-    return match
+            raise IllegalMoveError(f"agent {match.names[player]}: {error}, in {position}") from None
+        unseen.append((position, match.moves[-1]))
+        if learners and not (match._opening and match._opening.sealed):  # secrets stay secret
+            for learner, move in product(learners, unseen):
+                learner.learn_from_move(*move)
+            unseen.clear()
+        yield match
+
+
+def learns(agent: object) -> bool:
+    """Whether an agent asks to be shown every move."""
+    return hasattr(agent, "learn_from_move")
 
 
 def name_of(agent: Agent) -> str:

@@ -9,17 +9,32 @@ _RESAMPLES = 500
 _ELO_PER_LOGIT = 400 / np.log(10)
 
 
+def runs_of(matches: pd.DataFrame) -> "pd.Series[int]":
+    """A label for each match. Those with different labels are independent.
+
+    Matches of one number may share an opening, and those of one run a net. So where seatings have
+    runs of different lengths, the longest serve for all.
+    """
+    if "run" not in matches:
+        return matches["match"]
+    _, coarsest = min(
+        matches.groupby(["first", "second"]), key=lambda item: item[1]["run"].nunique()
+    )
+    runs = coarsest.drop_duplicates("match").set_index("match")["run"]
+    return matches["match"].map(runs).fillna(matches["run"]).astype(int)
+
+
 def elo_ratings(matches: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Bradley-Terry ratings on the Elo scale, from who holds more seeds after each match.
 
-    Each pair that met is given one more match, tied, which keeps a perfect score finite. The
-    bootstrap resamples match numbers, so that matches from one opening stay together.
+    Each pair that met is given one more match, tied, which keeps a perfect score finite. A rating
+    that only those ties hold back is marked as a bound. The bootstrap resamples runs.
     """
-    from scipy.sparse.csgraph import connected_components
+    from scipy.sparse.csgraph import connected_components, shortest_path
 
     codes, names = pd.factorize(matches[["first", "second"]].to_numpy().ravel())
     first, second = codes.reshape(-1, 2).T
-    unit, units = pd.factorize(matches["match"])
+    unit, units = pd.factorize(runs_of(matches))
     score = (np.sign(matches["lead"].to_numpy()) + 1) / 2
     points = np.zeros((len(units), len(names), len(names)))
     np.add.at(points, (unit, first, second), score)
@@ -32,7 +47,11 @@ def elo_ratings(matches: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     counts = np.vstack([np.ones(len(units)), resamples])
     elo = np.array([_bradley_terry(table) for table in np.tensordot(counts, points, 1) + met / 2])
     low, high = np.percentile(elo[1:], [2.5, 97.5], axis=0)
-    table = pd.DataFrame({"elo": elo[0], "low": low, "high": high}, pd.Index(names, name="agent"))
+    # An agent is held down only by a chain of defeats or ties that starts at the first agent.
+    unlinked = np.isinf(shortest_path(points.any(axis=0)))
+    bound = unlinked[0].astype(int) - unlinked[:, 0]
+    columns = {"elo": elo[0], "low": low, "high": high, "bound": bound}
+    table = pd.DataFrame(columns, pd.Index(names, name="agent"))
     return table.sort_values("elo", ascending=False)
 
 

@@ -1,16 +1,21 @@
 """Many seeded matches between named agents, and what they show."""
 
 import hashlib
+import operator
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
-from itertools import permutations, product
+from functools import partial
+from itertools import permutations
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from parlour.congkak.match import Agent, name_of, play_match
+from parlour.congkak.match import Agent, learns, name_of, play_match
 from parlour.congkak.position import IllegalMoveError
-from parlour.congkak.ratings import elo_ratings
+from parlour.congkak.ratings import elo_ratings, runs_of
 from parlour.congkak.rules import Rules
 from parlour.study.errors import require_int
 from parlour.study.parallel import parallel_map
@@ -18,7 +23,9 @@ from parlour.study.stats import Interval, proportion_interval, share_interval
 
 _MATCHES_A_TASK = 100
 _COUNTS = ["first_wins", "second_wins", "ties"]
-_COLUMNS = ["first", "second", "match", "seed", *_COUNTS, "lead", "rounds"]
+_COLUMNS = ["first", "second", "match", "seed", *_COUNTS, "lead", "rounds", "run"]
+
+Entrant = Agent | Sequence[Agent]  # one agent, or a pool of independently trained ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +37,8 @@ class Tournament:
     matches
         A row a match: the agents `first` (player 0) and `second`; the `match` number; the `seed`
         with which `play_match` repeats it; the rounds counted as `first_wins`, `second_wins` and
-        `ties`; player 0's final `lead` in seeds; and the number of `rounds`.
+        `ties`; player 0's final `lead` in seeds; the number of `rounds`; and the `run`, which is
+        the same for matches that share a trained net. Intervals count runs.
     """
 
     matches: pd.DataFrame
@@ -60,19 +68,23 @@ class Tournament:
         return table.assign(score=scores[:, 0], low=scores[:, 1], high=scores[:, 2])
 
     def ratings(self, seed: int = 0) -> pd.DataFrame:
-        """Elo ratings, best first, with 95% bootstrap intervals. The first agent is rated 0."""
+        """Elo ratings, best first, with 95% bootstrap intervals. The first agent is rated 0.
+
+        Where a rating rests on a clean sweep, it is only a `bound`: +1 means at least that much,
+        and -1 at most.
+        """
         return elo_ratings(self.matches, seed)
 
 
 def _share(**seats: pd.DataFrame) -> Interval:
     """Points per round, given each seat's matches under the name of the column with its wins."""
-    parts = (rows[[wins, "ties", "rounds", "match"]] for wins, rows in seats.items())
-    wins, ties, lengths, match = np.concatenate(list(parts)).T
-    units = len(np.unique(match))  # matches of one number may share an opening: they are one unit
+    parts = (np.c_[rows[[wins, "ties", "rounds"]], runs_of(rows)] for wins, rows in seats.items())
+    wins, ties, lengths, runs = np.concatenate(list(parts)).T
+    units = len(np.unique(runs))  # the two seats of one run share their nets and openings
     shares = np.repeat((wins + ties / 2) / lengths, lengths)
     estimate = float(shares.mean())
     if units > 1 and np.ptp(shares) > 0:
-        interval = share_interval(shares, np.repeat(match, lengths))
+        interval = share_interval(shares, np.repeat(runs, lengths))
         if interval.high - interval.low > 1e-9:
             return interval
     # No spread to measure: all that is known is that the units not seen to differ are rare.
@@ -81,7 +93,7 @@ def _share(**seats: pd.DataFrame) -> Interval:
 
 
 def tournament(
-    agents: Mapping[str, Agent],
+    agents: Mapping[str, Entrant],
     matches: int = 100,
     rules: Rules | None = None,
     seed: int = 0,
@@ -97,7 +109,9 @@ def tournament(
     Parameters
     ----------
     agents
-        Callables `(position, rng) -> hole`, by name. They should keep no state between calls.
+        Callables `(position, rng) -> hole`, by name. A list of them is a pool, whose members share
+        the matches. An agent should keep no state, unless it learns by `learn_from_move`: then
+        each seating starts from a copy of it.
     matches
         How many to play in each seating.
     rules
@@ -122,24 +136,50 @@ def tournament(
     for name in (name for seating in seatings for name in seating):
         if name not in agents:
             raise ValueError(f"pairs names {name!r}, which is not among the agents {list(agents)}")
-        name_of(agents[name])
-
-    def play(task: tuple[tuple[str, str], int]) -> list[tuple[object, ...]]:
-        names, start = task
-        rows: list[tuple[object, ...]] = []
-        for number in range(start, min(start + _MATCHES_A_TASK, matches)):
-            identity = "\n".join(map(str, (seed, *names, number)))
-            own_seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+    pools = {name: _pool(name, agents[name]) for seating in seatings for name in seating}
+    tasks = []
+    for names in seatings:
+        pair = [pools[name] for name in names]
+        runs = min([matches, *(len(pool) for pool in pair if len(pool) > 1 or learns(pool[0]))])
+        batches = defaultdict(list)
+        for number in range(matches):
+            members = tuple(number * len(pool) // matches for pool in pair)
+            # A learner plays on from match to match, so its matches can't be shared out.
+            part = 0 if any(learns(pool[0]) for pool in pair) else number // _MATCHES_A_TASK
             opening = openings[number % len(openings)]
-            try:
-                match = play_match(agents[names[0]], agents[names[1]], rules, own_seed, opening)
-            except IllegalMoveError as error:
-                raise IllegalMoveError(f"in match {number} of {names}: {error}") from None
-            leads = np.subtract(*np.transpose(match.rounds))
-            counts = sum(leads > 0), sum(leads < 0), sum(leads == 0)
-            rows.append((*names, number, own_seed, *counts, leads[-1], len(leads)))
-        return rows
-
-    tasks = product(seatings, range(0, matches, _MATCHES_A_TASK))
-    played = parallel_map(play, tasks, n_jobs, "Matches")
+            batches[members, part].append((number, number * runs // matches, opening))
+        for ((first, second), _), batch in batches.items():
+            tasks.append(
+                partial(_play, names, (pair[0][first], pair[1][second]), rules, seed, batch)
+            )
+    played = parallel_map(operator.call, tasks, n_jobs, "Matches")
     return Tournament(pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS))
+
+
+def _pool(name: str, entrant: Entrant) -> list[Agent]:
+    pool = list(entrant) if isinstance(entrant, list | tuple) else [cast(Agent, entrant)]
+    if not [name_of(agent) for agent in pool]:
+        raise ValueError(f"the pool {name!r} has no agent in it")
+    return pool
+
+
+def _play(
+    names: tuple[str, str],
+    agents: tuple[Agent, Agent],
+    rules: Rules | None,
+    seed: int,
+    batch: list[tuple[int, int, Sequence[int]]],
+) -> list[tuple[object, ...]]:
+    first, second = (deepcopy(agent) if learns(agent) else agent for agent in agents)
+    rows: list[tuple[object, ...]] = []
+    for number, run, opening in batch:
+        identity = "\n".join(map(str, (seed, *names, number)))
+        own_seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+        try:
+            match = play_match(first, second, rules, own_seed, opening)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"in match {number} of {names}: {error}") from None
+        leads = [ours - theirs for ours, theirs in match.rounds]
+        counts = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads), leads.count(0)
+        rows.append((*names, number, own_seed, *counts, leads[-1], len(leads), run))
+    return rows

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.congkak.agents.basic import MinMax, Random
-from parlour.congkak.match import Agent, play_match
+from parlour.congkak.match import Agent, Match, playing
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 from parlour.study.errors import require_int
@@ -37,25 +37,26 @@ def gather_examples(
     rng, examples = np.random.default_rng(require_int("seed", seed)), []
     for _ in range(require_int("matches", matches, 1)):
         first, second = rng.integers(len(teachers), size=2)
-        match = play_match(teachers[first], teachers[second], rules, int(rng.integers(1 << 62)))
-        for before, after in pairwise(match.replay()):
+        agents = teachers[first], teachers[second]
+        stages = list(playing(Match.start(rules, int(rng.integers(1 << 62))), agents))
+        for before, after in pairwise(stages):
             position, hole = before.position, after.moves[-1]
-            stores = match.rounds[len(before.rounds)]
-            weight = SIGNIFICANT_WEIGHT if is_significant(position, hole) else 1.0
+            stores = stages[-1].rounds[len(before.rounds)]
+            is_plain = not before.in_opening and after.rounds == before.rounds
+            sown = after.position if is_plain else position.play(hole)
+            weight = SIGNIFICANT_WEIGHT if is_significant(position, sown) else 1.0
             lead = stores[position.player] - stores[1 - position.player]
             examples.append(Example(position, hole, weight, lead))
     return examples
 
 
-def is_significant(position: Position, hole: int) -> bool:
+def is_significant(position: Position, after: Position) -> bool:
     """Whether a move banks seeds and keeps the turn, wins back a burnt hole or burns another."""
-    rules, player, after = position.rules, position.player, position.play(hole)
-    old, new = position.stores[player], after.stores[player]
+    rules, player = position.rules, position.player
+    old, new, total = position.stores[player], after.stores[player], rules.total_seeds
     if new > old and after.player == player and not after.is_over:
         return True
-    own_holes, other_holes = (rules.holes - position.burnt[side] for side in (player, 1 - player))
-    sure_to_fill = [min(store // rules.seeds, rules.holes) for store in (old, new)]
-    other_can_fill = [(rules.total_seeds - store) // rules.seeds for store in (old, new)]
-    wins_back = sure_to_fill[1] > max(sure_to_fill[0], own_holes)
-    burns = other_can_fill[1] < min(other_can_fill[0], other_holes)
+    own, other = rules.holes - position.burnt[player], rules.holes - position.burnt[1 - player]
+    wins_back = min(new // rules.seeds, rules.holes) > max(old // rules.seeds, own)
+    burns = (total - new) // rules.seeds < min((total - old) // rules.seeds, other)
     return wins_back or burns

@@ -7,32 +7,46 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from parlour.congkak.agents.backpropagation import Layer, hole_scores, learn_point, learn_points
 from parlour.congkak.agents.basic import choices
-from parlour.congkak.agents.experience import Example, gather_examples
+from parlour.congkak.agents.experience import Example, gather_examples, is_significant
 from parlour.congkak.analysis.depth_search import search_to_depth
-from parlour.congkak.analysis.learned_value import (
-    Evaluation,
-    encode,
-    fit_for_all_epochs,
-    require_same_board,
-)
+from parlour.congkak.analysis.learned_value import Evaluation, encode, require_same_board
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
 
+_UNITS, _RATE, _EPOCHS = 64, 0.02, 8
+_MAX_STEPS, _GOAL, _SIGNIFICANT_GOAL = 20, 0.5, 0.1  # for one point; goals are squared errors
+
 
 @dataclass(frozen=True, eq=False)
 class NeuralNet:
     """The paper's NN: predicts the winner's move from the last few moves, with no search.
 
-    Make one with `train`.
+    Make one that learns during play, as the paper's does, with `learner`; or one that has learned
+    beforehand with `train`.
     """
 
-    hidden: tuple[Floats, Floats] = field(repr=False)
-    output: tuple[Floats, Floats] = field(repr=False)
+    hidden: Layer = field(repr=False)
+    output: Layer = field(repr=False)
     window: int
+
+    @staticmethod
+    def learner(rules: Rules | None = None, seed: int = 0, window: int = 3) -> LearningNet:
+        """A net with random weights, which learns from every match that it plays."""
+        holes, window = Position.start(rules).rules.holes, require_int("window", window)
+        rng = np.random.default_rng(require_int("seed", seed))
+
+        def layer(inputs: int, units: int) -> Layer:
+            reach = np.sqrt(6 / (inputs + units))  # Glorot's
+            return reach * (2 * rng.random((inputs, units)) - 1), np.zeros(units)
+
+        return LearningNet(
+            layer(2 * holes * (1 + 2 * window), _UNITS), layer(_UNITS, holes), window
+        )
 
     @classmethod
     def train(cls, rules: Rules | None = None, matches: int = 300, seed: int = 0) -> NeuralNet:
@@ -42,32 +56,38 @@ class NeuralNet:
     @classmethod
     def fit(cls, examples: Sequence[Example], window: int = 3, seed: int = 0) -> NeuralNet:
         """Learn the moves of each round's winner, from their board and the `window` before it."""
-        from sklearn.neural_network import MLPClassifier
-
-        window = require_int("window", window)
         winning = [example for example in examples if example.final_lead > 0]
         if not winning:
             raise ValueError("there is nothing to learn from: no round in the examples was won")
-        holes = winning[0].position.rules.holes
-        net = MLPClassifier(
-            (64,), batch_size=min(200, len(winning)), max_iter=30, random_state=seed
-        )
-        fit_for_all_epochs(
-            net,
-            np.array([window_inputs(example.position, window) for example in winning]),
-            # One output a hole, as in the paper, even for a hole that was never chosen.
-            np.eye(holes)[[example.hole for example in winning]],
-            [example.weight for example in winning],
-        )
-        hidden, output = zip(net.coefs_, net.intercepts_, strict=True)
-        return cls(hidden, output, window)
+        net, rng = cls.learner(winning[0].position.rules, seed, window), np.random.default_rng(seed)
+        inputs = np.array([window_inputs(example.position, window) for example in winning])
+        holes = np.array([example.hole for example in winning])
+        rates = _RATE * np.array([example.weight for example in winning])
+        # The rate falls to nothing, so that the last points seen don't outweigh the rest.
+        for fading in np.linspace(1, 0, _EPOCHS * len(winning), endpoint=False).reshape(
+            _EPOCHS, -1
+        ):
+            order = rng.permutation(len(winning))
+            learn_points(net.hidden, net.output, inputs[order], holes[order], fading * rates[order])
+        return cls(net.hidden, net.output, net.window)
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         require_same_board(self, len(self.output[1]), position)
-        inputs = window_inputs(position, self.window)
-        units = np.maximum(inputs @ self.hidden[0] + self.hidden[1], 0)
-        scores = (units @ self.output[0] + self.output[1]).tolist()
-        return max(choices(position), key=scores.__getitem__)
+        scores = hole_scores(self.hidden, self.output, window_inputs(position, self.window))
+        return max(choices(position), key=scores.tolist().__getitem__)
+
+
+class LearningNet(NeuralNet):
+    """A net that learns as each point arrives. The winner of the moment is whoever is ahead."""
+
+    def learn_from_move(self, position: Position, hole: int) -> None:
+        """Learn either player's move if it leaves them ahead: more closely, if it's significant."""
+        require_same_board(self, len(self.output[1]), position)
+        after = position.play(hole)
+        if after.stores[position.player] > after.stores[1 - position.player]:
+            goal = _SIGNIFICANT_GOAL if is_significant(position, after) else _GOAL
+            inputs = window_inputs(position, self.window)
+            learn_point(self.hidden, self.output, inputs, hole, _RATE, goal, _MAX_STEPS)
 
 
 def window_inputs(position: Position, window: int) -> Floats:
@@ -80,7 +100,7 @@ def window_inputs(position: Position, window: int) -> Floats:
         chosen[move.hole + rules.holes * (move.player != player)] = rules.seeds
         inputs += [*move.seen[player], *move.seen[1 - player], *chosen]
     padding = [0] * (2 * rules.holes * (1 + 2 * window) - len(inputs))
-    return np.array(inputs + padding, np.float64) / rules.seeds
+    return np.frombuffer(bytes(inputs + padding), np.uint8) / rules.seeds
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@ import csv
 import errno
 import io
 import os
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -59,6 +60,18 @@ def test_other_kinds_newer_versions_and_pickles_are_refused(tmp_path):
         load_arrays(path, "toy", 2)
     with pytest.raises(DataError, match="no format version"):
         load_json(write_atomically(path, "[]"), "toy", 1)
+
+
+def test_a_file_that_numpy_2_0_saved_with_its_option_as_an_array_opens(tmp_path):
+    path = save_arrays(tmp_path / "x.npz", "toy", 1, ARRAYS)
+    with zipfile.ZipFile(path, "a") as archive, archive.open("allow_pickle.npy", "w") as member:
+        np.save(member, np.asarray(False))
+    np.testing.assert_equal(load_arrays(path, "toy", 1)[0], ARRAYS)
+
+
+def test_python_objects_are_never_saved(tmp_path):
+    with pytest.raises(ValueError, match="Python objects"):
+        save_arrays(tmp_path / "x.npz", "toy", 1, {"a": np.array([{}])})
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):

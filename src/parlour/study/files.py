@@ -90,8 +90,10 @@ def save_arrays(
         "meta": dict(meta or {}),
     }
     named[_HEADER] = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
+    if any(array.dtype.hasobject for array in named.values()):
+        raise ValueError(f"{path}: an array of Python objects can't be saved")
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **named)
+    np.savez_compressed(buffer, **named)
     return write_atomically(path, buffer.getvalue())
 
 
@@ -106,6 +108,7 @@ def load_arrays(
     try:
         with np.lib.npyio.NpzFile(buffer, allow_pickle=False) as archive:
             arrays = {name: archive[name] for name in sorted(archive.files)}
+        arrays.pop("allow_pickle", None)  # the first release stored it under NumPy 2.0 and 2.1
         header = json.loads(arrays.pop(_HEADER).tobytes())
         checksum, meta = header["sha256"], header["meta"]
     except Exception as error:  # zipfile, zlib and NumPy each have their own ways to fail

@@ -1,7 +1,11 @@
 """Where the suite's files are, in a checkout or in an installed wheel."""
 
 import os
+import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 StrPath = str | os.PathLike[str]
 
@@ -14,7 +18,26 @@ REFERENCE = DATA / "reference"
 
 
 def cache_folder() -> Path:
-    """The folder for double dummy results that took long to compute; safe to delete."""
-    if chosen := os.environ.get("PARLOUR_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "parlour"
+    """A folder for results that took long to compute; safe to delete.
+
+    Where the usual one can't be written, it is a temporary one that lasts as long as the process.
+    """
+    with suppress(OSError, RuntimeError):  # the latter if the user has no home
+        chosen, shared = os.environ.get("PARLOUR_CACHE"), os.environ.get("XDG_CACHE_HOME")
+        folder = Path(chosen or Path(shared or "~/.cache", "parlour")).expanduser()
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    return Path(_temporary_cache().name)
+
+
+@cache
+def _temporary_cache() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="parlour-cache-", ignore_cleanup_errors=True)
+
+
+# Numba caches beside the source or under the home folder, and refuses to import if it can't.
+if not os.access(PACKAGE, os.W_OK) and "NUMBA_CACHE_DIR" not in os.environ:
+    os.environ["NUMBA_CACHE_DIR"] = str(cache_folder() / "numba")
+    if "numba" in sys.modules:
+        sys.modules["numba"].config.reload_config()

@@ -1,4 +1,5 @@
-import json
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import nbformat
 import pytest
 
 from parlour.bridge import load_deals, solver
@@ -13,33 +15,48 @@ from parlour.bridge.dataset import label_deals
 from parlour.congkak import tournament
 from parlour.congkak.agents import MinMax, Random
 from parlour.runner.cli import main
-from parlour.study import cluster
+from parlour.study import cluster, parallel_map
+from parlour.study.parallel import parallel_imap
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
 
 @pytest.fixture
-def on_a_failing_cluster(tmp_path, monkeypatch):
-    """Runs a job on a scheduler and two workers on loopback, and kills one of them at work."""
+def start(tmp_path, monkeypatch):
+    """Starts a scheduler and named one-thread workers on loopback, and returns their processes."""
     common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     contact = tmp_path / "scheduler.json"
 
-    def dask(*arguments):
-        folder = tmp_path / f"process{len(list(tmp_path.glob('process*')))}"
-        folder.mkdir()
+    def dask(name, *arguments):
+        (folder := tmp_path / name).mkdir()
         command = [sys.executable, "-m", "dask", *arguments, *common, "--scheduler-file", contact]
         process = stack.enter_context(subprocess.Popen(command, cwd=folder))
         stack.callback(process.kill)
         return process
 
+    def start_cluster(*names):
+        processes = {"scheduler": dask("scheduler", "scheduler", "--port", "0")}
+        for name in names:
+            processes[name] = dask(name, "worker", "--no-nanny", "--nthreads", "1", "--name", name)
+        options = {"scheduler_file": str(contact), "set_as_default": False, "timeout": 120}
+        with distributed.Client(**options) as client:
+            client.wait_for_workers(len(names), timeout=120)
+            monkeypatch.setenv("PARLOUR_SCHEDULER", client.scheduler.address)
+        return processes
+
+    with ExitStack() as stack:
+        yield start_cluster
+
+
+@pytest.fixture
+def on_a_failing_cluster(start):
+    """Runs a job on two workers, and kills one of them at work."""
+
     def run(job):
-        with distributed.Client(
-            scheduler_file=str(contact), set_as_default=False, timeout=120
-        ) as client:
-            client.wait_for_workers(2, timeout=120)
+        victim = start("victim", "survivor")["victim"]
+        with distributed.Client(os.environ["PARLOUR_SCHEDULER"], set_as_default=False) as client:
             workers = client.scheduler_info()["workers"]
             [address] = [key for key in workers if workers[key]["name"] == "victim"]
-            monkeypatch.setenv("PARLOUR_SCHEDULER", json.loads(contact.read_text())["address"])
             with ThreadPoolExecutor(1) as pool:
                 result = pool.submit(job)
                 while not client.processing()[address]:
@@ -48,13 +65,49 @@ def on_a_failing_cluster(tmp_path, monkeypatch):
                 victim.kill()
                 return result.result()
 
-    with ExitStack() as stack:
-        dask("scheduler", "--port", "0")
-        victim, _ = (
-            dask("worker", "--no-nanny", "--nthreads", "1", "--name", name)
-            for name in ("victim", "survivor")
-        )
-        yield run
+    return run
+
+
+def test_one_worker_with_one_thread_gets_the_work_even_from_a_cell(start, tmp_path):
+    worker = start("only")["only"]
+    assert parallel_map(lambda _: os.getpid(), [0]) == [worker.pid]
+
+    def time_out(_):
+        raise TimeoutError("the task's own")
+
+    with pytest.raises(TimeoutError, match="own"):
+        parallel_map(time_out, [0])
+
+    cells = [
+        "import os\nfrom parlour.study import parallel_map",
+        "class Place:\n    def __init__(self):\n        self.pid = os.getpid()",
+        "def locate(_):\n    return Place()",
+        "found = {(type(place), place.pid) for place in parallel_map(locate, range(20))}",
+        f"assert found == {{(Place, {worker.pid})}}",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbformat.write(notebook, path := tmp_path / "cells.ipynb")
+    assert main(["run", str(path), "--out", str(tmp_path / "out")]) == 0
+
+
+@pytest.mark.parametrize(
+    ("lost", "how", "message"),
+    [
+        ("only", signal.SIGKILL, "has no workers"),
+        ("scheduler", signal.SIGKILL, "lost the Dask scheduler"),
+        ("scheduler", signal.SIGSTOP, "lost the Dask scheduler"),
+    ],
+)
+def test_losing_the_cluster_is_an_error_after_the_finished_work(
+    start, monkeypatch, lost, how, message
+):
+    process = start("only")[lost]
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 3)
+    results = parallel_imap(lambda seconds: time.sleep(seconds) or seconds, [0, 0, 600, 600])
+    assert [next(results), next(results)] == [0, 0]
+    process.send_signal(how)
+    with pytest.raises(ConnectionError, match=message):
+        next(results)
 
 
 def test_labelling_survives_a_killed_worker(on_a_failing_cluster, tmp_path, monkeypatch):

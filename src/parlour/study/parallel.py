@@ -2,18 +2,20 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from contextvars import ContextVar
-from functools import partial
-from typing import TypeVar
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, TypeVar
 
-from parlour.study.cluster import SCHEDULER_VARIABLE, dask_backend
+from parlour.study.cluster import SCHEDULER_VARIABLE, run_on_cluster
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BATCH_VARIABLE = "PARLOUR_BATCH"
+BATCH_VARIABLE = "PARLOUR_BATCH"  # names a file that says how many cores the runner can spare
 _IN_TASK = ContextVar("in_task", default=False)  # a task must not wait for workers of its own
 
 
@@ -38,21 +40,17 @@ def parallel_imap(
     description: str | None = None,
 ) -> Iterator[Result]:
     """Like `parallel_map`, but yields the results, in order, as they become ready."""
-    import joblib
     from tqdm.auto import tqdm
 
     if n_jobs == 0:
         raise ValueError("n_jobs must be a number of workers, or -1 for every core, not 0")
-    # Dask would copy a task's large arguments to one worker only, and lose them if it died.
-    tasks = [joblib.delayed(partial(_run_task, function, item))() for item in items]
-    backend: AbstractContextManager[object] = nullcontext()
-    if len(tasks) <= 1 or _IN_TASK.get():
-        n_jobs = 1
-    elif address := os.environ.get(SCHEDULER_VARIABLE):
-        backend, n_jobs = dask_backend(address), -1
+    tasks: list[Callable[[], Result]] = [partial(_run_task, function, item) for item in items]
+    if tasks and not _IN_TASK.get() and (address := os.environ.get(SCHEDULER_VARIABLE)):
+        results = run_on_cluster(address, tasks)
+    else:
+        results = _run_here(deque(tasks), 1 if _IN_TASK.get() else n_jobs)
     hidden = description is None or _IN_TASK.get() or not is_interactive()
-    with backend:
-        results = joblib.Parallel(n_jobs=n_jobs, return_as="generator")(tasks)
+    with closing(results):
         yield from tqdm(results, description, len(tasks), leave=False, disable=hidden)
 
 
@@ -63,13 +61,38 @@ def is_interactive() -> bool:
     return "JPY_SESSION_NAME" in os.environ or sys.stderr.isatty()
 
 
-def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
-    from threadpoolctl import threadpool_limits
+def _run_here(tasks: deque[Callable[[], Result]], n_jobs: int) -> Generator[Result]:
+    import joblib
 
+    # Another notebook may finish at any time, and leave its cores to the tasks that remain.
+    while tasks and ((workers := _workers(n_jobs)) == 1 or len(tasks) == 1):
+        yield tasks.popleft()()
+    if tasks:
+        yield from joblib.Parallel(workers, return_as="generator")(
+            joblib.delayed(t)() for t in tasks
+        )
+
+
+def _workers(n_jobs: int) -> int:
+    if n_jobs < 0:
+        with suppress(KeyError, OSError, ValueError):
+            return max(int(Path(os.environ[BATCH_VARIABLE]).read_text()) + 1 + n_jobs, 1)
+    return n_jobs
+
+
+def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
     token = _IN_TASK.set(True)
     try:
         # BLAS rounds differently on different numbers of threads; results must not.
-        with threadpool_limits(1):
+        with _thread_pools(len(sys.modules)).limit(limits=1):
             return function(item)
     finally:
         _IN_TASK.reset(token)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(n_modules: int) -> Any:
+    """Looked for only after an import: the search is slow, and swallows a Ctrl-C."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -13,6 +13,8 @@ import pytest
 
 from parlour.runner import batch
 from parlour.runner.cli import main
+from parlour.study.files import json_text, write_atomically
+from parlour.study.record import results_folder
 
 OUT = Path("results/paper")
 WAIT_FOR_GO = """\
@@ -23,6 +25,26 @@ if not pathlib.Path("go").exists():
     os.rename("draft", "pids")
 while not pathlib.Path("go").exists():
     time.sleep(0.05)
+"""
+WAIT_FOR_START = """\
+import os, time
+while not os.path.exists("started"):
+    time.sleep(0.05)
+"""
+SPREAD = """\
+import os, pathlib, time
+from parlour.study import parallel_map
+
+class Worker:
+    def __init__(self, item):
+        self.pid = os.getpid()
+        pathlib.Path("started").touch()
+        while item == 0 and pathlib.Path(os.environ["PARLOUR_BATCH"]).read_text() == "1":
+            time.sleep(0.05)
+
+first, *others = parallel_map(Worker, range(3))
+assert first.pid == os.getpid()
+assert all(type(other) is Worker and other.pid != os.getpid() for other in others)
 """
 
 
@@ -53,21 +75,25 @@ def test_a_run_is_published_reported_and_repeated_only_when_needed(toy, capsys):
     notebook = toy(
         f"import os, sys; assert sys.executable == {sys.executable!r}",
         "assert os.environ['OMP_NUM_THREADS'] == '3'; os.system('echo noise'); print('<script>')",
+        "open(os.path.join(out_dir, 'direct.txt'), 'w').close()",
     )
     arguments = ["run", notebook, "--jobs", "3", "--set", "depths=[1,2]", "--set", "flag=false"]
     assert main(arguments) == 0
     assert capsys.readouterr().out.endswith(f"Report: {(OUT / 'index.html').resolve()}\n")
-    parameters = json.loads((OUT / "toy/run.json").read_text())["parameters"]
-    assert (parameters["depths"], parameters["flag"]) == ([1, 2], False)
+    record = json.loads((OUT / "toy/run.json").read_text())
+    assert (record["parameters"]["depths"], record["parameters"]["flag"]) == ([1, 2], False)
+    assert record["profile"] == "paper"
+    assert (OUT / "toy/direct.txt").exists()
     page = (OUT / "toy.html").read_text()
     assert "&lt;script&gt;" in page and "<script>" not in page
     assert 'href="toy.html"' in (OUT / "index.html").read_text()
 
+    notes = write_atomically(OUT / "toy/tables/notes.txt", "mine")
     assert main(arguments) == 0
     assert "unchanged  toy" in capsys.readouterr().out
     (OUT / "toy/claims.json").unlink()
     assert main(arguments) == 0
-    assert (OUT / "toy/claims.json").exists()
+    assert (OUT / "toy/claims.json").exists() and notes.read_text() == "mine"
 
 
 def test_failures_are_named_and_kept_and_spoil_nothing(toy, capsys, monkeypatch):
@@ -85,14 +111,19 @@ def test_failures_are_named_and_kept_and_spoil_nothing(toy, capsys, monkeypatch)
     assert "dies failed: the kernel died in cell [4]" in errors
     assert "ZeroDivisionError" in (OUT / "failed/toy.ipynb").read_text()
     assert not (OUT / "quits").exists()
+    [line] = (OUT / "failed/toy.txt").read_text().splitlines()
+    assert "ZeroDivisionError" in line and "toy failed" in (OUT / "toy.html").read_text()
 
     def full(path, _):
         raise OSError(errno.ENOSPC, "No space left on device", str(path))
 
-    monkeypatch.setattr(batch, "write_atomically", full)
+    monkeypatch.setattr(results_folder, "write_atomically", full)
     assert main(["run", toy("rate + 1")]) == 1
     assert "No space left" in capsys.readouterr().err
     assert contents(OUT / "toy") == before
+
+    assert main(["run", toy()]) == 0
+    assert "toy failed" not in (OUT / "toy.html").read_text()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
@@ -110,7 +141,7 @@ def test_a_stopped_run_leaves_no_process_and_resumes(toy, stop):
     Path("go").touch()
     output, _ = start("first.ipynb", "toy.ipynb").communicate()
     assert "unchanged  first" in output and "done  toy" in output
-    assert not (OUT / ".running").exists()
+    assert not (OUT / ".parlour-running").exists()
 
 
 def test_a_second_run_into_the_folder_waits_its_turn(toy):
@@ -122,6 +153,16 @@ def test_a_second_run_into_the_folder_waits_its_turn(toy):
             assert "unchanged  toy" in second.stdout.read()
         first.stdout.read()
     assert (first.returncode, second.returncode) == (0, 0)
+
+
+def test_the_slowest_starts_first_and_the_last_gets_the_freed_cores(toy, capsys, monkeypatch):
+    monkeypatch.setattr(batch, "REFERENCE", Path("reference"))
+    for name, seconds in {"short": 1, "middle": 10, "long": 100}.items():
+        write_atomically(f"reference/{name}/run.json", json_text("run", 1, {"seconds": seconds}))
+    notebooks = [toy(name="short"), toy(WAIT_FOR_START, name="middle"), toy(SPREAD, name="long")]
+    assert main(["run", *notebooks, "--jobs", "2"]) == 0
+    lines = [line.split()[:2] for line in capsys.readouterr().out.splitlines()]
+    assert lines.index(["running", "short"]) > lines.index(["done", "middle"])
 
 
 def test_a_sweep_gathers_one_table(toy):

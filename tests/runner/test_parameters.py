@@ -1,9 +1,14 @@
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
+from parlour import __version__
 from parlour.runner.cli import main
 from parlour.runner.notebooks import find_notebooks
+from parlour.study import Experiment
+from parlour.study.record.parameters import defaults
 
 
 def test_settings_override_the_profile_which_overrides_the_defaults(toy):
@@ -21,13 +26,50 @@ def test_settings_override_the_profile_which_overrides_the_defaults(toy):
         (["--set", "rate=fast"], "toy: parameter rate must be float, not 'fast'"),
         (["--set", "out_dir=x"], "use --out"),
         (["--profile", "quik"], "did you mean 'quick'?"),
+        (["--set", "boards_path=lost.pbn"], "toy: boards_path=lost.pbn: there is no such file"),
+        (["--out", "toy.ipynb"], "--out toy.ipynb: toy.ipynb is a file"),
+        (["--out", "toy.ipynb/below"], "--out toy.ipynb/below: toy.ipynb is a file"),
         (["missing.ipynb"], "there is no notebook 'missing.ipynb'"),
     ],
 )
 def test_mistakes_are_refused_before_anything_runs(toy, capsys, arguments, message):
     assert main(["run", toy(), *arguments]) == 2
-    assert message in capsys.readouterr().err
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
     assert not Path("results").exists()
+
+
+def test_an_experiments_own_check_comes_before_any_work(toy, capsys, monkeypatch):
+    class Picky(Experiment):
+        @classmethod
+        def check(cls, parameters):
+            if parameters["rate"] > 1:
+                raise ValueError(f"rate must be at most 1, not {parameters['rate']}")
+
+    module = ModuleType("picky")
+    module.Picky = Picky
+    monkeypatch.setitem(sys.modules, "parlour.experiments.picky", module)
+    toy("from parlour.experiments.picky import Picky\nPicky('toy', globals())")
+    for arguments in (["run", "--set", "rate=2"], ["sweep", "--grid", "rate=1,2"]):
+        assert main([arguments[0], "toy.ipynb", *arguments[1:]]) == 2
+        assert capsys.readouterr().err == "error: toy: rate must be at most 1, not 2.0\n"
+    assert not Path("results").exists()
+
+
+def test_a_hand_viewer_link_is_not_taken_for_a_missing_file(toy):
+    link = "https://example.org/handviewer.html?lin=" + "md|" * 200
+    assert find_notebooks([toy()])[0].settle("paper", {"boards_path": link})["boards_path"] == link
+
+
+def test_the_shipped_defaults_can_be_read_by_name():
+    assert defaults("01_deal_encoding")["deals_path"] is None
+    assert defaults("somebody_elses") == {}
+
+
+def test_the_version_is_printed(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    assert capsys.readouterr().out == f"parlour {__version__}\n"
 
 
 def test_a_derived_value_in_the_parameters_cell_is_refused(toy, capsys):

@@ -1,35 +1,167 @@
+import csv
+import json
+import math
+import platform
+import shutil
+from pathlib import Path
+
+import numpy as np
 import pandas as pd
 import pytest
 
+from parlour.runner import commands
+from parlour.runner.cli import main
 from parlour.runner.verify import compare
+from parlour.runner.verify.tolerances import (
+    Tolerances,
+    number,
+    read_table,
+    store_tolerances,
+    tolerances_from,
+    too_loose,
+)
 from parlour.study import Experiment, Interval, Verdict
+from parlour.study.paths import REFERENCE
+
+TABLES = sorted(REFERENCE.glob("*/tables/*.csv"))
 
 
-def record(out, seed=0, ace=4.0, name="Work", estimate=1.0, verdict=Verdict.PARTLY, seconds=1.0):
+def record(
+    out, seed=0, ace=4.1, name="Work", gap=1.0, verdict=Verdict.REPRODUCED, seconds=1.0, **options
+):
     annotations = {"seed": int, "out_dir": str}
     experiment = Experiment("toy", {"seed": seed, "out_dir": out, "__annotations__": annotations})
-    experiment.table("weights", pd.DataFrame({"count": [name], "ace": [ace]}), tolerance=0.01)
+    frame = pd.DataFrame({"count": [name], "ace": [ace]})
+    experiment.table("weights", frame, **{"tolerance": 0} | options)
     experiment.timings("clock", pd.DataFrame({"seconds": [seconds]}))
     experiment.finding("speed", measured="Time", value=Interval.exact(seconds), timed=True)
-    value = Interval(estimate, estimate - 0.1, estimate + 0.1)
+    value = Interval(gap, gap - 0.1, gap + 0.1)
     experiment.claim("gap", source="", says="", measured="Gap", value=value, verdict=verdict)
     experiment.finish()
     return experiment.folder
 
 
+def assert_lines(found, expected):
+    assert len(found) == len(expected), found
+    assert all(part in line for part, line in zip(expected, found, strict=True)), found
+
+
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"ace": 4.005, "estimate": 1.05, "seconds": 9.0}, []),
-        ({"ace": 5.0}, ["tables/weights.csv: line 2 (Work), ace is 5, and was 4 (tolerance 0.01)"]),
+        ({"ace": 4.1000001, "gap": 1 + 1e-12, "seconds": 9.0}, []),
+        ({"ace": 4.1000003}, ["weights.csv: line 2 (Work), ace is 4.1000003, and was 4.1"]),
         ({"name": "Zar"}, ["count is Zar, and was Work"]),
-        ({"ace": float("nan")}, ["ace is empty"]),
-        ({"estimate": 1.2}, ["claim gap measures 1.2, and was 1 [0.9, 1.1]"]),
-        ({"verdict": Verdict.REPRODUCED}, ["claim gap is 'reproduced', and was 'partly'"]),
+        ({"ace": math.nan}, ["ace is empty"]),
+        ({"ace": math.inf}, ["ace is inf"]),
+        ({"gap": 1.01}, ["claim gap measures 1.01 [0.91, 1.11], and was 1 [0.9, 1.1]"]),
+        ({"verdict": Verdict.INCONCLUSIVE}, ["gap is 'inconclusive', and was 'reproduced'"]),
         ({"seed": 1}, ["parameter seed is 1, and was 0"]),
     ],
 )
-def test_only_differences_past_the_tolerances_are_listed(tmp_path, change, expected):
-    found = compare(record(tmp_path / "old"), record(tmp_path / "new", **change))
-    assert len(found) == len(expected)
-    assert all(part in line for part, line in zip(expected, found, strict=True))
+def test_an_exact_notebook_may_differ_only_in_rounding(tmp_path, change, expected):
+    assert_lines(compare(record(tmp_path / "old"), record(tmp_path / "new", **change)), expected)
+
+
+def test_large_counts_must_agree_to_the_unit(tmp_path):
+    assert compare(record(tmp_path / "old", ace=10**10), record(tmp_path / "new", ace=10**10 + 1))
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"ace": 4.15, "gap": 1.05, "verdict": Verdict.INCONCLUSIVE}, []),
+        ({"ace": 4.2}, ["ace is 4.2, and was 4.1 (tolerance 0.06)"]),
+        ({"gap": 1.2}, ["claim gap measures 1.2"]),
+        ({"verdict": Verdict.NOT_REPRODUCED}, ["gap is 'not reproduced', and was 'reproduced'"]),
+    ],
+)
+def test_an_inexact_notebook_may_move_as_far_as_was_measured(tmp_path, change, expected):
+    reference = record(tmp_path / "old", exact=False)
+    store_tolerances(reference, [record(tmp_path / "other", ace=4.11, exact=False)], {})
+    assert_lines(compare(reference, record(tmp_path / "new", exact=False, **change)), expected)
+
+
+def test_tolerances_measured_for_another_table_do_not_count(tmp_path):
+    old, new = (record(tmp_path / str(ace), ace=ace, exact=False) for ace in (4.1, 4.3))
+    store_tolerances(old, [new], {})
+    assert not compare(old, new) and too_loose(old) == ["weights"]
+    (old / "tables/weights.csv").write_text("count,ace\nWork,4.2\n")
+    assert_lines(compare(old, new), ["ace is 4.3", "no tolerances yet"])
+
+
+def test_a_tolerance_stated_as_in_the_first_release_holds(tmp_path):
+    old = record(tmp_path / "old", tolerance=0.01)
+    stored = json.loads((old / "run.json").read_text())
+    del stored["inexact"], stored["files"]
+    (old / "run.json").write_text(json.dumps(stored))
+    assert not compare(old, record(tmp_path / "near", ace=4.105, gap=1.05))
+    assert_lines(compare(old, record(tmp_path / "far", ace=5)), ["(tolerance 0.01)"])
+
+
+def test_two_reruns_give_tolerances_that_pass_a_third_and_refuse_a_tenth():
+    rng = np.random.default_rng(0)
+    values = np.outer(np.ones(12), [0.004, 1.1, 2000])
+    noise = values * np.repeat([0, 1e-6, 1e-3, 1e-2], 3)[:, None]
+    passed = []
+    for _ in range(500):
+        # A row's columns move together, which leaves the least to learn from.
+        reference, *others, third = values + noise * rng.normal(size=(4, 12, 1))
+        allowed = tolerances_from(np.array([reference, *others]))
+        passed.append((abs(third - reference) <= allowed).all())
+        assert (reference / 10 > allowed).any(axis=0).all()
+    assert np.mean(passed) >= 0.99
+
+
+@pytest.mark.parametrize("table", TABLES, ids=lambda path: f"{path.parts[-3][:2]}-{path.stem}")
+def test_a_reference_table_lowered_by_a_tenth_is_refused(table, tmp_path):
+    reference = table.parents[1]
+    fresh = shutil.copytree(reference, tmp_path / "fresh")
+    assert not compare(reference, fresh)
+    header, *rows = read_table(table)
+    lowered = [[c if math.isnan(number(c)) else f"{number(c) * 0.9:.8g}" for c in r] for r in rows]
+    with (fresh / "tables" / table.name).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *lowered])
+    assert any(table.name in line for line in compare(reference, fresh))
+
+
+def test_the_references_tolerances_are_measured_and_tight():
+    folders = {table.parents[1] for table in TABLES}
+    assert not {f.name: names for f in folders if (names := too_loose(f))}
+    unmeasured = [folder.name for folder in folders if Tolerances.load(folder).unmeasured]
+    assert not unmeasured, "run `python -m parlour tolerances`"
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="imitates older x86 processors")
+def test_the_command_reruns_only_inexact_notebooks_under_other_arithmetic(toy, capsys, monkeypatch):
+    trained = toy(
+        "import os, pandas\n"
+        "error = 1.5 + len(os.environ.get('OPENBLAS_CORETYPE', '')) / 1000\n"
+        "experiment.table('t', pandas.DataFrame({'error': [error]}), 0, exact=False)"
+    )
+    monkeypatch.delenv("OPENBLAS_CORETYPE", raising=False)
+    monkeypatch.setattr(commands, "REFERENCE", Path("reference"))
+    assert main(["run", trained, "--out", "reference"]) == 0
+    assert main(["tolerances", trained, toy("1 / 0", name="exact")]) == 0
+    assert Tolerances.load(Path("reference/toy")).tables["t"] == [[0.066]]
+    assert capsys.readouterr().out.endswith("agrees  toy\n")
+
+
+def test_two_result_folders_are_compared_without_tolerances(tmp_path, capsys):
+    old = record(tmp_path / "old", tolerance=1)
+    new = record(tmp_path / "new", seed=1, ace=4.2, gap=1.05, verdict=Verdict.INCONCLUSIVE)
+    shutil.copytree(old, tmp_path / "old/extra")
+    expected = [
+        "DIFFERS  toy",
+        "parameter seed is 1, and was 0",
+        "claim gap is 'inconclusive', and was 'reproduced'",
+        "claim gap measures 1.05 [0.95, 1.15], and was 1 [0.9, 1.1]",
+        "tables/weights.csv: differences in all: 1",
+    ]
+    capsys.readouterr()
+    assert main(["compare", str(old), str(new)]) == 0
+    assert_lines(capsys.readouterr().out.splitlines(), expected)
+    assert main(["compare", str(old.parent), str(new.parent)]) == 0
+    assert_lines(capsys.readouterr().out.splitlines(), ["extra", "only in", *expected])
+    assert main(["compare", str(old), str(old / "tables")]) == 2
+    assert "holds no results" in capsys.readouterr().err

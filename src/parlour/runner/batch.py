@@ -1,31 +1,37 @@
 """Running notebooks side by side, and publishing each one's results once it has succeeded."""
 
+import math
 import os
 import shutil
 import sys
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from joblib import cpu_count
 from tqdm import tqdm
 
 from parlour.runner.fingerprint import fingerprint
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook, check_names
-from parlour.study.errors import DataError
-from parlour.study.files import json_text, load_json, replace_folder, write_atomically
+from parlour.runner.out_folder import STAGING, forget_failure, note_failure, remove_if_empty
+from parlour.study.files import write_atomically
 from parlour.study.parallel import BATCH_VARIABLE
-from parlour.study.record.results_folder import LOCK_FILE, RUN_FILE, check_replaceable
+from parlour.study.paths import REFERENCE
+from parlour.study.record.results_folder import (
+    FAILED,
+    LOCK_FILE,
+    RUN_FILE,
+    check_replaceable,
+    own_files,
+    replace_run,
+    run_record,
+)
 
 EXECUTED_FILE = "executed.ipynb"
-_FAILED = "failed"
-_STAGING = ".running"
 _THREADED = ("MKL", "NUMBA", "OMP", "OPENBLAS")
 _THREAD_LIMITS = ("LOKY_MAX_CPU_COUNT", *(f"{library}_NUM_THREADS" for library in _THREADED))
 
@@ -37,6 +43,13 @@ class Job:
     notebook: Notebook
     values: dict[str, Any]
     label: str
+    profile: str = "paper"
+    environment: Mapping[str, str] = field(default_factory=dict)  # variables set for its kernel
+
+    @property
+    def expected_seconds(self) -> float:
+        """What the reference run took. A notebook without one may take any time."""
+        return float(run_record(REFERENCE / self.notebook.name).get("seconds", math.inf))
 
 
 def plan_jobs(
@@ -44,21 +57,7 @@ def plan_jobs(
 ) -> list[Job]:
     """A job for each notebook. A setting goes to all that have the parameter, and one must."""
     check_names(settings, notebooks)
-    return [Job(each, each.settle(profile, settings), each.name) for each in notebooks]
-
-
-@contextmanager
-def exclusive(out: Path) -> Iterator[None]:
-    """Have the folder `out` to ourselves, waiting for any other run in it."""
-    out.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(out / LOCK_FILE)
-    try:
-        held = lock.acquire(blocking=False)
-    except Timeout:
-        print(f"Waiting for another run in {out} to finish", flush=True)
-        held = lock.acquire()
-    with held:
-        yield
+    return [Job(each, each.settle(profile, settings), each.name, profile) for each in notebooks]
 
 
 def run_jobs(
@@ -72,96 +71,95 @@ def run_jobs(
         batch.run([job for job in jobs if RESULTS_DIR not in job.values])
         batch.run([job for job in jobs if RESULTS_DIR in job.values])
     finally:
-        shutil.rmtree(out / _STAGING, ignore_errors=True)
-        with suppress(OSError):
-            (out / _FAILED).rmdir()  # only if it is empty
+        shutil.rmtree(out / STAGING, ignore_errors=True)
+        remove_if_empty(out / FAILED)
     return batch.problems
 
 
-@dataclass
 class _Batch:
-    out: Path
-    cores: int
-    force: bool
-    problems: dict[str, str] = field(default_factory=dict)
-    stopped: bool = False
+    def __init__(self, out: Path, cores: int, force: bool) -> None:
+        self.out, self.cores, self.force = out, cores, force
+        self.problems: dict[str, str] = {}
+        self._staging = out.resolve() / STAGING
+        self._stopped = False
 
     def run(self, jobs: Sequence[Job]) -> None:
-        stale: list[tuple[Job, str]] = []
+        """Start the slowest first, so that the cores run out of work together."""
+        stale = self._stale(sorted(jobs, key=lambda job: -job.expected_seconds))
+        if not stale:
+            return
+        limits = dict.fromkeys(_THREAD_LIMITS, self._share_cores(len(stale)))
+        limits[BATCH_VARIABLE] = str(self._staging / "cores")
+        pool, (lifeline, grip) = ThreadPoolExecutor(self.cores), os.pipe()
+        try:
+            runs = [pool.submit(self._run_one, *due, limits, lifeline) for due in stale]
+            for done, run in enumerate(as_completed(runs), 1):
+                run.result()
+                self._share_cores(max(len(runs) - done, 1))
+        except BaseException:
+            self._stopped = True
+            raise
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            os.close(grip)  # which ends every kernel that is still running
+            pool.shutdown()
+            os.close(lifeline)
+
+    def _stale(self, jobs: Sequence[Job]) -> list[tuple[Job, str]]:
+        stale = []
         for job in jobs:
-            if job.values.get(RESULTS_DIR, ...) is None:
+            if RESULTS_DIR in job.values and not job.values[RESULTS_DIR]:
                 job = replace(job, values=job.values | {RESULTS_DIR: str(self.out)})
-            digest = fingerprint(job.notebook, job.values)
-            if not self.force and _is_current(self.out / job.label, digest):
+            digest = fingerprint(job.notebook, job.values, job.environment)
+            record = run_record(self.out / job.label)
+            same = (record.get("fingerprint"), record.get("profile")) == (digest, job.profile)
+            if same and not self.force and own_files(self.out / job.label) == set(record["files"]):
+                forget_failure(self.out, job.label)
                 _announce("unchanged", job.label)
             else:
                 stale.append((job, digest))
-        slots, (lifeline, grip) = min(self.cores, len(stale)) or 1, os.pipe()
-        pool, threads = ThreadPoolExecutor(slots), self.cores // slots
-        try:
-            for run in [pool.submit(self._run_one, *due, threads, lifeline) for due in stale]:
-                run.result()
-        except BaseException:
-            self.stopped = True
-            raise
-        finally:
-            os.close(grip)  # which ends every kernel that is still running
-            pool.shutdown(cancel_futures=True)
-            os.close(lifeline)
+        return stale
 
-    def _run_one(self, job: Job, digest: str, threads: int, lifeline: int) -> None:
+    def _share_cores(self, notebooks: int) -> str:
+        """Say how many cores each may use now, in a file that `parallel_map` reads as it goes."""
+        share = str(max(self.cores // notebooks, 1))
+        write_atomically(self._staging / "cores", share)
+        return share
+
+    def _run_one(self, job: Job, digest: str, limits: dict[str, str], lifeline: int) -> None:
         from parlour.runner.execute import execute
 
-        stage = self.out.resolve() / _STAGING / uuid.uuid4().hex
-        kept = self.out / _FAILED / f"{job.label}.ipynb"
+        stage = self._staging / uuid.uuid4().hex
         values = job.values | ({OUT_DIR: str(stage)} if OUT_DIR in job.values else {})
-        limits = dict.fromkeys(_THREAD_LIMITS, str(threads)) | {BATCH_VARIABLE: "1"}
+        executed, environment = stage / EXECUTED_FILE, {**limits, **job.environment}
         start = time.monotonic()
         _announce("running", job.label)
         try:
-            stage.mkdir(parents=True)
-            problem = execute(job.notebook.path, stage / EXECUTED_FILE, values, limits, lifeline)
+            stage.mkdir()
+            problem = execute(job.notebook.path, executed, values, environment, lifeline)
             if problem is None:
-                _publish(stage, self.out / job.label, job, digest)
-                kept.unlink(missing_ok=True)
-                _announce("done", f"{job.label} in {time.monotonic() - start:.0f} s")
-                return
-            if self.stopped:
-                return
-            if (stage / EXECUTED_FILE).exists():
-                kept.parent.mkdir(exist_ok=True)
-                (stage / EXECUTED_FILE).replace(kept)
-                problem += f"\n  Its partial output is in {kept}"
+                seconds = round(time.monotonic() - start)
+                notes = {"profile": job.profile, "seconds": seconds, "fingerprint": digest}
+                _publish(stage, self.out / job.label, job, notes)
+                forget_failure(self.out, job.label)
+                _announce("done", f"{job.label} in {seconds} s")
         except OSError as error:
             problem = str(error)
-        self.problems[job.label] = problem
-        _announce("FAILED", job.label)
+        if problem and not self._stopped:
+            self.problems[job.label] = note_failure(self.out, job.label, problem, executed)
+            _announce("FAILED", job.label)
 
 
-def _publish(stage: Path, target: Path, job: Job, digest: str) -> None:
-    # A notebook of the user's own may keep no Experiment, and so have left no folder.
-    draft = next((path.parent for path in stage.glob(f"*/{RUN_FILE}")), stage / job.label)
-    draft.mkdir(exist_ok=True)
-    (stage / EXECUTED_FILE).replace(draft / EXECUTED_FILE)
-    record = {"notebook": job.notebook.name, "parameters": job.values}
-    if (draft / RUN_FILE).exists():
-        record = load_json(draft / RUN_FILE, "run", 1)
-    record |= {"fingerprint": digest, "files": _sizes(draft)}
-    write_atomically(draft / RUN_FILE, json_text("run", 1, record))
-    replace_folder(draft, target)
-
-
-def _is_current(folder: Path, digest: str) -> bool:
-    try:
-        record = load_json(folder / RUN_FILE, "run", 1)
-    except (FileNotFoundError, DataError):
-        return False
-    return record.get("fingerprint") == digest and record["files"].items() <= _sizes(folder).items()
-
-
-def _sizes(folder: Path) -> dict[str, int]:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != RUN_FILE)
-    return {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
+def _publish(stage: Path, target: Path, job: Job, notes: dict[str, Any]) -> None:
+    # A notebook of the user's own may keep no Experiment, or write to `out_dir` by itself.
+    recorded = next(filter(run_record, stage.iterdir()), stage)
+    record = run_record(recorded) or {"notebook": job.notebook.name, "parameters": job.values}
+    files = {
+        path.relative_to(recorded if recorded in path.parents else stage).as_posix(): path
+        for path in stage.rglob("*")
+        if path.is_file() and path not in (stage / LOCK_FILE, recorded / RUN_FILE)
+    }
+    replace_run(target, record | notes, {name: path.read_bytes() for name, path in files.items()})
 
 
 def _announce(status: str, text: str) -> None:

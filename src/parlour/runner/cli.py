@@ -5,11 +5,14 @@ import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from parlour import __version__
 from parlour.runner import commands
 from parlour.runner.commands import RESULTS
+from parlour.runner.out_folder import output_file, output_folder
 from parlour.study.cluster import SCHEDULER_VARIABLE, connect
 
 _DESCRIPTION = "Rerun, check and extend the Parlour notebooks."
@@ -18,10 +21,10 @@ _NAMED = "a path, name or number"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status."""
-    options = _parser().parse_args(arguments)
     for stop in (signal.SIGINT, signal.SIGTERM):  # a script's `&` leaves SIGINT ignored
         signal.signal(stop, signal.default_int_handler)
     try:
+        options = _parser().parse_args(arguments)
         if getattr(options, "scheduler", None):
             with connect(options.scheduler):  # fail now, not in the middle of a notebook
                 os.environ[SCHEDULER_VARIABLE] = options.scheduler
@@ -36,6 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("python -m parlour", description=_DESCRIPTION)
+    parser.add_argument("--version", action="version", version=f"parlour {__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     pairs: dict[str, Any] = {"type": _assignment, "action": "extend", "nargs": "+", "default": []}
 
@@ -54,7 +58,7 @@ def _parser() -> ArgumentParser:
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to send work to")
     workers.set_defaults(scheduler=os.environ.get(SCHEDULER_VARIABLE))
     batch = ArgumentParser(add_help=False, parents=[workers])
-    batch.add_argument("--out", type=Path, metavar="DIR", help="default: under results/")
+    batch.add_argument("--out", type=output_folder, metavar="DIR", help="default: under results/")
     batch.add_argument("--force", action="store_true", help="rerun even what has not changed")
     tuning = ArgumentParser(add_help=False)
     tuning.add_argument("--profile", default="paper", help="quick or paper (default)")
@@ -68,24 +72,37 @@ def _parser() -> ArgumentParser:
     sweep.add_argument("--table", metavar="NAME", help="the table to gather (default: the claims)")
     command("verify", commands.verify, some, batch)
     command("reference", commands.reference, some, batch)
-    command("copy", commands.copy).add_argument("folder", type=Path, metavar="DIR")
+    command("tolerances", commands.tolerances, some, batch)
+    compare = command("compare", commands.compare)
+    for name in ("old", "new"):
+        compare.add_argument(name, type=Path, metavar=name.upper(), help="a folder of results")
+    copy = command("copy", commands.copy)
+    copy.add_argument("folder", type=partial(output_folder, option="copy"), metavar="DIR")
+    command("clean", commands.clean)
 
     deals = command("deals", commands.deals, workers)
     deals.add_argument("n", type=_positive, metavar="N", help="how many")
     deals.add_argument("--seed", type=int, default=0)
-    deals.add_argument("--out", type=Path, metavar="FILE", help="default: results/deals-SEED.npz")
+    deals.add_argument(
+        "--out", type=output_file, metavar="FILE", help="default: results/deals-SEED.npz"
+    )
 
     train = command("train", commands.train)
-    train.add_argument("--out", type=Path, default=RESULTS / "predictor.npz", metavar="FILE")
+    train.add_argument("--out", type=output_file, default=RESULTS / "predictor.npz", metavar="FILE")
     train.add_argument("--deals", metavar="PATH", help="15,000 deals or more (default: ours)")
     train.add_argument("--set", metavar="NAME=VALUE", help="change the recipe: epochs=60", **pairs)
     train.add_argument("--studies", action="store_true", help="add a learning curve and ablations")
     leads = command("train-leads", commands.train_leads)
     leads.add_argument("archive", metavar="ARCHIVE", help="a file or folder of played boards")
-    leads.add_argument("--out", type=Path, default=RESULTS / "lead_model.npz", metavar="FILE")
+    leads.add_argument(
+        "--out", type=output_file, default=RESULTS / "lead_model.npz", metavar="FILE"
+    )
     leads.add_argument("--seed", type=int, default=0)
+    leads.add_argument(
+        "--score-only", action="store_true", help="score FILE again, with no fitting"
+    )
     champion = command("train-champion", commands.train_champion, workers)
-    champion.add_argument("--out", type=Path, default=RESULTS, metavar="DIR")
+    champion.add_argument("--out", type=output_folder, default=RESULTS, metavar="DIR")
     return parser
 
 

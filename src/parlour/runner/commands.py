@@ -3,24 +3,27 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from importlib.util import find_spec
+from dataclasses import replace
 from pathlib import Path
 
-from parlour.runner.batch import Job, exclusive, plan_jobs, run_jobs
+from parlour.runner.batch import Job, plan_jobs, run_jobs
 from parlour.runner.notebooks import OUT_DIR, PROFILES_FILE, RESULTS_DIR, find_notebooks
+from parlour.runner.out_folder import clear, exclusive
 from parlour.study.files import csv_text, write_atomically
 from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
 from parlour.study.record.parameters import describe
+from parlour.study.record.results_folder import run_record
 
 RESULTS = Path("results")
 
 
 def run(options: Namespace) -> int:
     """Run the notebooks that have changed, and write the report."""
-    from parlour.runner.report import write_report
+    from parlour.runner.report import check_pages, write_report
 
     jobs = plan_jobs(find_notebooks(options.notebooks), options.profile, dict(options.set))
     out = options.out or RESULTS / options.profile
+    check_pages(out, [job.label for job in jobs])
     with exclusive(out):
         failed = _execute(jobs, out, options)
         print(f"Report: {write_report(out).resolve()}")
@@ -39,12 +42,13 @@ def list_notebooks(options: Namespace) -> None:
 
 def sweep(options: Namespace) -> int:
     """Run one notebook over a grid of parameters, and gather one table."""
-    from parlour.runner.sweep import gather_sweep, plan_sweep
+    from parlour.runner.sweep import check_sweep_file, gather_sweep, plan_sweep
 
     [notebook] = find_notebooks([options.notebook])
     grid = dict(options.grid)
     jobs = plan_sweep(notebook, options.profile, dict(options.set), grid)
     out = options.out or RESULTS / "sweeps" / notebook.name
+    check_sweep_file(out / "sweep.csv")
     with exclusive(out):
         if _execute(jobs, out, options):
             return 1
@@ -62,17 +66,46 @@ def verify(options: Namespace) -> int:
         if _execute(jobs, out, options):
             return 1
         differences = {job.label: compare(REFERENCE / job.label, out / job.label) for job in jobs}
-    for name, lines in differences.items():
-        print(f"{'DIFFERS' if lines else 'agrees':>9}  {name}", *lines, sep="\n" + " " * 13)
-    return int(any(differences.values()))
+    return _show(differences)
+
+
+def compare(options: Namespace) -> None:
+    """List the parameters, estimates, verdicts and tables that differ between two runs."""
+    from parlour.runner.verify import compare_folders
+
+    _show(compare_folders(options.old, options.new))
+
+
+def tolerances(options: Namespace) -> int:
+    """Measure how far other arithmetic moves the reference's inexact tables, and store that."""
+    from parlour.runner.verify import compare
+    from parlour.runner.verify.arithmetic import other_arithmetic
+    from parlour.runner.verify.tolerances import store_tolerances, too_loose
+
+    _require_checkout()
+    others, out = other_arithmetic(), options.out or RESULTS / "arithmetic"
+    reruns = {
+        job.label: [replace(job, label=f"{job.label}-{n}", environment=others[n]) for n in others]
+        for job in _reference_jobs(options)
+        if run_record(REFERENCE / job.label).get("inexact")
+    }
+    problems = {}
+    with exclusive(out):
+        if _execute([job for jobs in reruns.values() for job in jobs], out, options):
+            return 1
+        for name, jobs in reruns.items():
+            own, folders = REFERENCE / name, [out / job.label for job in jobs]
+            store_tolerances(own, folders, others)
+            problems[name] = [f"{f.name}: {line}" for f in folders for line in compare(own, f)]
+            problems[name] += [f"{table} would pass a tenth lower" for table in too_loose(own)]
+    return _show(problems)
 
 
 def reference(options: Namespace) -> int:
     """Adopt a run of the paper profile as the reference, and update the docs' figures."""
     from parlour.runner.reference import adopt, stale_pages
 
-    if not (ROOT / "docs").is_dir():
-        raise ValueError("the reference results can only be updated in a checkout of Parlour")
+    _require_checkout()
     jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
     with exclusive(out):
         if _execute(jobs, out, options):
@@ -94,6 +127,14 @@ def copy(options: Namespace) -> None:
             print(f"copied  {write_atomically(target, source.read_bytes())}")
 
 
+def clean(options: Namespace) -> None:
+    """Remove the runs and reports in the usual folders, and keep every file of yours."""
+    shipped = [notebook.name for notebook in find_notebooks()]
+    usual = [RESULTS / name for name in ("paper", "quick", "interactive")]
+    for out in filter(Path.is_dir, [*usual, "notebooks" / RESULTS / "interactive"]):
+        clear(out, shipped)
+
+
 def deals(options: Namespace) -> None:
     """Deal and solve a seed's first N deals, extending the file if it has fewer."""
     from parlour.bridge.dataset import label_deals
@@ -105,31 +146,19 @@ def deals(options: Namespace) -> None:
 
 def train(options: Namespace) -> None:
     """Train the trick predictor. It resumes if interrupted."""
-    from parlour.bridge.dataset import load_solved_deals
-    from parlour.bridge.predictor.deal_split import split_deals
-    from parlour.bridge.predictor.recipe import Recipe
-    from parlour.experiments.trick_prediction.accuracy import accuracy_table
-    from parlour.experiments.trick_prediction.studies import SHIPPED_STUDIES, run_studies
+    from parlour.experiments.trick_prediction.train_command import retrain
 
-    recipe = Recipe.from_settings(dict(options.set))
-    if not (find_spec("jax") and find_spec("optax")):
-        raise ValueError("training needs JAX and Optax: install Parlour's `train` extra")
-    from parlour.bridge.predictor.training import train_predictor
-
-    split = split_deals(load_solved_deals(options.deals))
-    predictor = train_predictor(split.train, split.validation, recipe)
-    print(f"Saved {predictor.save(options.out)}, trained on {len(split.train):,} deals")
-    scores = accuracy_table({"validation": predictor.predict(split.validation)}, split.validation)
-    print(scores.droplevel("model")[["exact", "within 1", "RMSE"]].round(4), "(validation deals)")
-    if options.studies:
-        print(f"Saved {run_studies(split, options.out.with_name(SHIPPED_STUDIES.name))}")
+    retrain(options.out, options.deals, dict(options.set), options.studies)
 
 
 def train_leads(options: Namespace) -> None:
     """Fit the lead model on an archive of boards, and score it on deals held out."""
-    from parlour.bridge.lead import refit
+    from parlour.bridge.lead.learned import refitting
 
-    refit(options.archive, options.out, seed=options.seed)
+    if options.score_only:
+        refitting.rescore(options.archive, options.out)
+    else:
+        refitting.refit(options.archive, options.out, seed=options.seed)
 
 
 def train_champion(options: Namespace) -> None:
@@ -137,6 +166,17 @@ def train_champion(options: Namespace) -> None:
     from parlour.congkak.agents.selfplay import retrain
 
     retrain(options.out, options.jobs or -1)
+
+
+def _require_checkout() -> None:
+    if not (ROOT / "docs").is_dir():
+        raise ValueError("the reference results can only be updated in a checkout of Parlour")
+
+
+def _show(differences: dict[str, list[str]]) -> int:
+    for name, lines in differences.items():
+        print(f"{'DIFFERS' if lines else 'agrees':>9}  {name}", *lines, sep="\n" + " " * 13)
+    return int(any(differences.values()))
 
 
 def _reference_jobs(options: Namespace) -> list[Job]:

@@ -18,7 +18,12 @@ _LONGEST_SOCKET_FOLDER = 80  # a Unix socket's whole path has about 100 bytes
 # A shell waits for its input to end, then removes the folder $0 and kills the kernel's process
 # group. That works however the runner dies, and however busy the kernel and its workers are.
 _GUARD = 'exec 3<&0 </dev/null; ( (read _ <&3; rm -r "$0"; kill -9 -$$) & ); exec "$@" 3<&-'
-_KERNEL = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+# Nobody debugs or completes code in a batch, and frequent garbage collection slows imports.
+_START = (
+    "import gc, sys; gc.set_threshold(50_000); sys.modules.update(debugpy=None, jedi=None);"
+    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+)
+_KERNEL = [sys.executable, "-P", "-c", _START, "-f", "{connection_file}"]
 
 
 def execute(

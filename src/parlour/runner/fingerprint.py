@@ -15,23 +15,37 @@ from parlour._moved import MOVED
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
 from parlour.study.paths import DATA, PACKAGE, REFERENCE
 from parlour.study.record.claims import CLAIMS_FILE
-from parlour.study.record.results_folder import input_files
+from parlour.study.record.results_folder import FAILED, RUN_FILE, input_files
 
+_ARITHMETIC = (
+    "NPY_DISABLE_CPU_FEATURES",
+    "NPY_ENABLE_CPU_FEATURES",
+    "NUMBA_CPU_FEATURES",
+    "NUMBA_CPU_NAME",
+    "OPENBLAS_CORETYPE",
+)
+_SUMMARISED = (f"*/{CLAIMS_FILE}", f"*/{RUN_FILE}", f"{FAILED}/*.txt")
 _IMPORT = re.compile(r"(?m)^\s*(?:from \S+ )?import (?:\([^)]*\)|.*)|\bparlour\.[\w.]+")
 
 
-def fingerprint(notebook: Notebook, values: Mapping[str, Any]) -> str:
-    """Changes with the notebook's cells, its parameters, the files they name, its code and data."""
+def fingerprint(
+    notebook: Notebook, values: Mapping[str, Any], environment: Mapping[str, str] | None = None
+) -> str:
+    """Changes with a notebook's cells, parameters, input files, code, data and arithmetic."""
     sources = _sources(notebook.code)
     files = [*sources, *_data_files(notebook.code + _text(sources))]
     for name, value in values.items():
         if name == RESULTS_DIR:
-            claims = [*Path(value).glob(f"*/{CLAIMS_FILE}"), *REFERENCE.glob(f"*/{CLAIMS_FILE}")]
-            files += sorted(path for path in claims if path.parent.name != notebook.name)
+            folders = (Path(value or REFERENCE), REFERENCE)
+            read = sorted(path for at in folders for glob in _SUMMARISED for path in at.glob(glob))
+            files += [path for path in read if notebook.name not in (path.parent.name, path.stem)]
         elif name.endswith("_path") and value and os.path.exists(value):  # noqa: PTH110 (a URL)
             files += input_files(Path(value))
     settings = {name: value for name, value in values.items() if name not in (OUT_DIR, RESULTS_DIR)}
-    digest = hashlib.sha256(json.dumps([notebook.cells, settings, _environment()]).encode())
+    arithmetic = [{**os.environ, **(environment or {})}.get(name) for name in _ARITHMETIC]
+    digest = hashlib.sha256(
+        json.dumps([notebook.cells, settings, arithmetic, _versions()]).encode()
+    )
     for path in files:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -41,7 +55,6 @@ def fingerprint(notebook: Notebook, values: Mapping[str, Any]) -> str:
 def _sources(code: str) -> list[Path]:
     """The Python files that `code` may reach: whole subpackages, experiments and local modules."""
     parts = [*PACKAGE.iterdir(), *PACKAGE.glob("experiments/*"), *Path().glob("*.py")]
-    parts = [part for part in parts if part != PACKAGE / "experiments"]
     found = {*PACKAGE.glob("*.py"), *PACKAGE.glob("experiments/__init__.py")}
     while code:
         names = {name for line in _IMPORT.findall(code) for name in _names(line)}
@@ -55,7 +68,11 @@ def _names(statement: str) -> set[str]:
     """The words of an import, and those of the new path if it names an old one."""
     words = set(re.findall(r"\w+", statement))
     moved = (new for old, new in MOVED.items() if words >= set(old.split(".")))
-    return words.union(re.findall(r"\w+", " ".join(moved)))
+    paths = " ".join([statement, *moved])
+    # `experiments.x` stands for one experiment, and any other mention for all that it may export.
+    for experiment in PACKAGE.glob("experiments/*"):
+        paths = re.sub(rf"experiments\.(?={re.escape(experiment.stem)}\b)", "", paths)
+    return set(re.findall(r"\w+", paths))
 
 
 def _data_files(used_code: str) -> Iterator[Path]:
@@ -71,7 +88,7 @@ def _text(files: Iterable[Path]) -> str:
 
 
 @cache
-def _environment() -> list[str]:
+def _versions() -> list[str]:
     """Python's version, and those of the packages that Parlour needs to run."""
     needs = (line.replace("-", "_") for line in requires("parlour") or () if "extra" not in line)
     names = {re.split(r"\W", line)[0] for line in needs}

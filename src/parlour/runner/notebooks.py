@@ -1,31 +1,26 @@
 """Finding notebooks, and settling the parameters that each will run with."""
 
-import ast
 import difflib
-import json
+import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from types import GenericAlias, NoneType
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
 from parlour.study.errors import DataError
 from parlour.study.paths import NOTEBOOKS
-from parlour.study.record.parameters import SCALARS, ParameterError, convert
+from parlour.study.record.experiment import Experiment
+from parlour.study.record.parameters import Parameter, ParameterError, convert, read_notebook
 
 PROFILES_FILE = "profiles.yml"
 OUT_DIR = "out_dir"
 RESULTS_DIR = "results_dir"  # a notebook with this parameter reads the others' results
-
-
-class Parameter(NamedTuple):
-    """One line of a parameters cell."""
-
-    kind: Any
-    default: Any
-    comment: str
+_LINK = re.compile(r"\s*(https?://|www\.)", re.IGNORECASE)
+_EXPERIMENT_IMPORT = re.compile(r"(?m)^from (parlour\.experiments\.[\w.]+) import")
 
 
 @dataclass(frozen=True)
@@ -51,22 +46,39 @@ class Notebook:
 
     @classmethod
     def read(cls, path: Path) -> "Notebook":
-        try:
-            cells = json.loads(path.read_bytes())["cells"]
-            texts = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
-            tagged = ["parameters" in cell["metadata"].get("tags", ()) for cell in cells]
-        except (ValueError, KeyError, TypeError) as error:
-            raise DataError(f"{path}: not a Jupyter notebook ({error})") from None
-        declared = texts[tagged.index(True)][1] if any(tagged) else ""
-        return cls(path, texts, _read_parameters(path, declared))
+        return cls(path, *read_notebook(path))
 
     def settle(self, profile: str, settings: Mapping[str, object]) -> dict[str, Any]:
-        """The values to run with: the defaults, under the profile's, under `settings`."""
+        """The values to run with, checked: the defaults, under the profile's, under `settings`."""
         chosen, declared = _profile_values(self, profile) | dict(settings), self.parameters
         try:
-            return {n: convert(n, chosen.get(n, p.default), p.kind) for n, p in declared.items()}
-        except ParameterError as error:
+            values = {n: convert(n, chosen.get(n, p.default), p.kind) for n, p in declared.items()}
+            self._check_paths(values)
+            # Ours are known to take their defaults, and importing their code costs seconds.
+            if chosen.keys() & declared or self.path.resolve().parent != NOTEBOOKS:
+                for experiment in self._experiments():
+                    experiment.check({name: values[name] for name in values if name != OUT_DIR})
+        except (ValueError, OSError) as error:
             raise ParameterError(f"{self.name}: {error}") from None
+        return values
+
+    def _check_paths(self, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            kind, default, _ = self.parameters[name]
+            is_input = name.endswith("_path") or name == RESULTS_DIR
+            if not (is_input and isinstance(value, str)) or (kind is str and value == default):
+                continue  # a notebook may itself write the file that it names by default
+            if not (os.path.exists(value) or (name == "boards_path" and _LINK.match(value))):  # noqa: PTH110
+                raise ParameterError(f"{name}={value}: there is no such file or folder")
+
+    def _experiments(self) -> list[type[Experiment]]:
+        """The subclasses that the notebook makes, out of those in its experiment modules."""
+        return [
+            value
+            for module in _EXPERIMENT_IMPORT.findall(self.code)
+            for name, value in _names_in(module).items()
+            if isinstance(value, type) and issubclass(value, Experiment) and f"{name}(" in self.code
+        ]
 
 
 def find_notebooks(wanted: Sequence[str] = ()) -> list[Notebook]:
@@ -89,6 +101,13 @@ def check_names(names: Iterable[str], notebooks: Sequence[Notebook]) -> None:
         if name not in known:
             owner = f"{notebooks[0].name} has no" if len(notebooks) == 1 else "no notebook has a"
             raise ParameterError(f"{owner} parameter {name!r}; {_suggestion(name, known)}")
+
+
+def _names_in(module: str) -> dict[str, Any]:
+    try:
+        return vars(import_module(module))
+    except Exception:  # the notebook will fail at this import, and show where
+        return {}
 
 
 def _find(name: str, shipped: Mapping[str, Path]) -> Path:
@@ -121,58 +140,3 @@ def _profile_values(notebook: Notebook, profile: str) -> dict[str, object]:
     except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
         raise DataError(f"{path}: expected profile, notebook, then parameters ({error})") from None
     return values
-
-
-def _read_parameters(path: Path, source: str) -> dict[str, Parameter]:
-    # Papermill's own inspection misses `int | None` and any line with a second "=".
-    parameters = {}
-    lines = source.encode().splitlines()  # ast counts columns in bytes
-    try:
-        for statement in ast.parse(source).body:
-            rest = lines[(statement.end_lineno or 0) - 1][statement.end_col_offset :].decode()
-            match statement:
-                case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
-                    kind = _annotated_type(annotation)
-                case ast.Assign([ast.Name(name)], value):
-                    kind = _type_of(_literal(value))
-                case ast.ImportFrom("typing"):
-                    continue
-                case _:
-                    raise ValueError(f"`{ast.unparse(statement)}` is not an assignment")
-            parameters[name] = Parameter(kind, _literal(value), rest.strip("# "))
-    except (SyntaxError, ValueError) as error:
-        raise ParameterError(f"{path}: in the parameters cell, {error}") from None
-    return parameters
-
-
-def _literal(value: ast.expr) -> Any:
-    try:
-        return ast.literal_eval(value)
-    except ValueError:
-        raise ValueError(
-            f"`{ast.unparse(value)}` is not a literal, and would not follow the values "
-            "that a run sets; compute it in a later cell"
-        ) from None
-
-
-def _annotated_type(node: ast.expr) -> Any:
-    match node:
-        case ast.Constant(None):
-            return NoneType
-        case ast.Name(name) if name in SCALARS:
-            return SCALARS[name]
-        case ast.Subscript(ast.Name("list"), item):
-            return GenericAlias(list, _annotated_type(item))
-        case ast.Subscript(ast.Name("Optional"), item):
-            return _annotated_type(item) | NoneType
-        case ast.BinOp(left, ast.BitOr(), right):
-            return _annotated_type(left) | _annotated_type(right)
-    raise ValueError(f"`{ast.unparse(node)}` is not int, float, bool, str, a list or Optional")
-
-
-def _type_of(default: object) -> Any:
-    if isinstance(default, list | tuple) and default:
-        return GenericAlias(list, _type_of(default[0]))
-    if not isinstance(default, int | float | str):
-        raise ValueError(f"the default {default!r} shows no type; annotate the parameter")
-    return type(default)

@@ -31,8 +31,14 @@ def plan_sweep(
         values = notebook.settle(profile, {**settings, **point})
         # Named by content, so that a wider grid reuses the runs of a narrower one.
         digest = hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
-        jobs[digest] = Job(notebook, values, f"{notebook.name}-{digest[:8]}")
+        jobs[digest] = Job(notebook, values, f"{notebook.name}-{digest[:8]}", profile)
     return list(jobs.values())
+
+
+def check_sweep_file(path: Path) -> None:
+    """Refuse to replace a table that no sweep wrote."""
+    if path.exists() and not path.read_bytes().partition(b"\n")[0].rstrip().endswith(b",run"):
+        raise FileExistsError(f"--out {path.parent}: the sweep would replace your own {path.name}")
 
 
 def gather_sweep(

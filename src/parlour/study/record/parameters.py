@@ -1,13 +1,20 @@
-"""Turning a notebook parameter, however it arrived, into its declared type."""
+"""Reading a notebook's parameters, and turning a value, however it arrived, into its type."""
 
+import ast
+import json
 import math
 from contextlib import suppress
 from numbers import Integral, Real
 from os import PathLike, fspath
-from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin
+from os.path import expanduser
+from pathlib import Path
+from types import GenericAlias, NoneType, UnionType
+from typing import Any, NamedTuple, Union, get_args, get_origin
 
 import yaml
+
+from parlour.study.errors import DataError
+from parlour.study.paths import NOTEBOOKS
 
 SCALARS = {"int": int, "float": float, "bool": bool, "str": str, "None": NoneType}
 _WORDS = {"true": True, "yes": True, "false": False, "no": False}
@@ -15,6 +22,32 @@ _WORDS = {"true": True, "yes": True, "false": False, "no": False}
 
 class ParameterError(ValueError):
     """A notebook parameter is unknown, or its value has the wrong type."""
+
+
+class Parameter(NamedTuple):
+    """One line of a parameters cell."""
+
+    kind: Any
+    default: Any
+    comment: str
+
+
+def read_notebook(path: Path) -> tuple[list[tuple[str, str]], dict[str, Parameter]]:
+    """Each cell's type and source, and the parameters that the tagged cell declares."""
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        texts = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+        tagged = ["parameters" in cell["metadata"].get("tags", ()) for cell in cells]
+    except (ValueError, KeyError, TypeError) as error:
+        raise DataError(f"{path}: not a Jupyter notebook ({error})") from None
+    return texts, _read_parameters(path, texts[tagged.index(True)][1] if any(tagged) else "")
+
+
+def defaults(name: str) -> dict[str, Any]:
+    """The default parameters of the shipped notebook `name`; none for any other notebook."""
+    path = NOTEBOOKS / f"{name}.ipynb"
+    declared = read_notebook(path)[1] if path.exists() else {}
+    return {key: convert(key, each.default, each.kind) for key, each in declared.items()}
 
 
 def is_supported(kind: Any) -> bool:
@@ -26,6 +59,8 @@ def is_supported(kind: Any) -> bool:
 
 def convert(name: str, value: object, kind: Any) -> Any:
     """`value` as a `kind`. Text is parsed, since command lines and YAML deliver little else."""
+    if isinstance(value, str | PathLike) and name.endswith(("_path", "_dir")):
+        value = expanduser(value)  # noqa: PTH111 (a Path would spoil a link's slashes)
     try:
         return _convert(value, kind)
     except (ValueError, yaml.YAMLError):
@@ -79,3 +114,58 @@ def _items(value: object) -> list[object]:
         inner = text[1:-1] if text[:1] + text[-1:] in ("[]", "()") else text
         return list(yaml.load(f"[{inner}]", Loader=yaml.BaseLoader))  # leaves every item as text
     return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _read_parameters(path: Path, source: str) -> dict[str, Parameter]:
+    # Papermill's own inspection misses `int | None` and any line with a second "=".
+    parameters = {}
+    lines = source.encode().splitlines()  # ast counts columns in bytes
+    try:
+        for statement in ast.parse(source).body:
+            rest = lines[(statement.end_lineno or 0) - 1][statement.end_col_offset :].decode()
+            match statement:
+                case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
+                    kind = _annotated_type(annotation)
+                case ast.Assign([ast.Name(name)], value):
+                    kind = _type_of(_literal(value))
+                case ast.ImportFrom("typing"):
+                    continue
+                case _:
+                    raise ValueError(f"`{ast.unparse(statement)}` is not an assignment")
+            parameters[name] = Parameter(kind, _literal(value), rest.strip("# "))
+    except (SyntaxError, ValueError) as error:
+        raise ParameterError(f"{path}: in the parameters cell, {error}") from None
+    return parameters
+
+
+def _literal(value: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(value)
+    except ValueError:
+        raise ValueError(
+            f"`{ast.unparse(value)}` is not a literal, and would not follow the values "
+            "that a run sets; compute it in a later cell"
+        ) from None
+
+
+def _annotated_type(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(None):
+            return NoneType
+        case ast.Name(name) if name in SCALARS:
+            return SCALARS[name]
+        case ast.Subscript(ast.Name("list"), item):
+            return GenericAlias(list, _annotated_type(item))
+        case ast.Subscript(ast.Name("Optional"), item):
+            return _annotated_type(item) | NoneType
+        case ast.BinOp(left, ast.BitOr(), right):
+            return _annotated_type(left) | _annotated_type(right)
+    raise ValueError(f"`{ast.unparse(node)}` is not int, float, bool, str, a list or Optional")
+
+
+def _type_of(default: object) -> Any:
+    if isinstance(default, list | tuple) and default:
+        return GenericAlias(list, _type_of(default[0]))
+    if not isinstance(default, int | float | str):
+        raise ValueError(f"the default {default!r} shows no type; annotate the parameter")
+    return type(default)

@@ -3,74 +3,126 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from parlour.study.errors import DataError
-from parlour.study.files import load_json, replace_folder, restore_folder, write_atomically
+from parlour.study.files import (
+    json_text,
+    load_json,
+    replace_folder,
+    restore_folder,
+    write_atomically,
+)
 
 RUN_FILE = "run.json"
-LOCK_FILE = ".lock"
+LOCK_FILE = ".parlour-lock"
 EARLIER = "earlier"
+FAILED = "failed"
 
 
 def publish(folder: Path, files: Mapping[str, str | bytes]) -> Path | None:
-    """Make `files` the contents of `folder` in one step.
+    """Make `files`, which include a run.json, the results in `folder`.
 
     A run there with other parameters, or with tables that `files` lack, is moved aside, and its
     new place returned.
     """
     from filelock import FileLock
 
+    contents = {name: c.encode() if isinstance(c, str) else c for name, c in files.items()}
+    record = json.loads(contents.pop(RUN_FILE))
     folder.parent.mkdir(parents=True, exist_ok=True)
-    draft = folder.with_name(f".{folder.name}.draft")
     with FileLock(folder.with_name(LOCK_FILE)):
         check_replaceable(folder)
-        try:
-            shutil.rmtree(draft, ignore_errors=True)
-            for relative, content in files.items():
-                write_atomically(draft / relative, content)
-            earlier = _keep_earlier(folder, draft)
-            replace_folder(draft, folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+        earlier = _keep_earlier(folder, record, contents)
+        replace_run(folder, record, contents)
     return earlier
 
 
+def replace_run(folder: Path, record: Mapping[str, Any], files: Mapping[str, bytes]) -> None:
+    """Swap a run's record and files into `folder` in one step, keeping what a user put there.
+
+    A user's file whose name the run needs gains the suffix `.yours`.
+    """
+    check_replaceable(folder)
+    draft = folder.with_name(f".{folder.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        sizes = {name: len(files[name]) for name in sorted(files)}
+        write_atomically(draft / RUN_FILE, json_text("run", 1, {**record, "files": sizes}))
+        for name, content in files.items():
+            write_atomically(draft / name, content)
+        for path in users_files(folder, files):
+            kept = draft / path.relative_to(folder)
+            while kept.exists() or kept.is_symlink():
+                kept = kept.with_name(f"{kept.name}.yours")
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, kept, follow_symlinks=False)
+        replace_folder(draft, folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
 def check_replaceable(folder: Path) -> None:
-    """Refuse to publish over a folder that holds something other than a run's results."""
+    """Refuse to publish over anything but an empty folder or a run's results."""
     restore_folder(folder)
-    if folder.exists() and not (folder / RUN_FILE).exists() and any(folder.iterdir()):
+    in_use = any(folder.iterdir()) if folder.is_dir() else folder.exists()
+    if folder.is_symlink() or (in_use and not run_record(folder)):
         raise FileExistsError(
             f"{folder} holds files that Parlour did not write; choose another output folder"
         )
 
 
+def run_record(folder: Path) -> dict[str, Any]:
+    """The record of the run in `folder`; empty if there is none, or it is somebody else's."""
+    with suppress(OSError, DataError):
+        return load_json(folder / RUN_FILE, "run", 1)
+    return {}
+
+
+def own_files(folder: Path, coming: Container[str] = ()) -> set[str]:
+    """The names of the files in `folder` that its run wrote, and that still have their size."""
+    record, found = run_record(folder), _files(folder)
+    if "files" in record:
+        sizes = record["files"]
+        return {name for name, path in found.items() if path.lstat().st_size == sizes.get(name)}
+    # The first release listed only a plain run's tables. Of the names that a new run is `coming`
+    # with, it wrote all but the PDF and LaTeX ones.
+    listed = {"claims.json", *(f"tables/{name}.csv" for name in record.get("tolerances", ()))}
+    return {n for n in found if n in listed or (n in coming and not n.endswith((".pdf", ".tex")))}
+
+
+def users_files(folder: Path, coming: Container[str] = ()) -> list[Path]:
+    """The files that somebody added to a run's folder, or edited there."""
+    own = own_files(folder, coming) | {RUN_FILE}
+    return [path for name, path in _files(folder).items() if name not in own]
+
+
 def input_files(path: Path) -> list[Path]:
-    """A file, or those under a folder, but for hidden ones, caches and the results of runs."""
+    """A file, or those under a folder, but for hidden ones, caches, runs and their reports."""
     if not path.is_dir():
         return [path] if path.is_file() else []
-    entries = (
-        entry for entry in sorted(path.iterdir()) if not entry.name.startswith((".", "__pyc"))
-    )
-    return [file for entry in entries if not _is_run(entry) for file in input_files(entry)]
+    entries = {entry for entry in path.iterdir() if not entry.name.startswith((".", "__pycache__"))}
+    entries -= {entry for entry in entries if entry.is_symlink() and entry.is_dir()}
+    if runs := set(filter(run_record, entries)):
+        entries -= {*runs, *path.glob("*.html"), path / FAILED, path / "sweep.csv"}
+    return [file for entry in sorted(entries) for file in input_files(entry)]
 
 
-def _is_run(folder: Path) -> bool:
-    with suppress(OSError, DataError):
-        return bool(load_json(folder / RUN_FILE, "run", 1))
-    return False
+def _files(folder: Path) -> dict[str, Path]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() or path.is_symlink())
+    return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
-def _keep_earlier(folder: Path, draft: Path) -> Path | None:
-    if not (folder / RUN_FILE).exists():
+def _keep_earlier(folder: Path, new: Mapping[str, Any], coming: Container[str]) -> Path | None:
+    old = run_record(folder)
+    parameters, tables = old.get("parameters", new["parameters"]), sorted(old.get("tolerances", ()))
+    if parameters == new["parameters"] and set(tables) <= set(new["tolerances"]):
         return None
-    old, new = (load_json(place / RUN_FILE, "run", 1) for place in (folder, draft))
-    tables = sorted(old.get("tolerances", ()))
-    if old["parameters"] == new["parameters"] and set(tables) <= set(new["tolerances"]):
-        return None
-    digest = hashlib.sha256(json.dumps([old["parameters"], tables]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([parameters, tables]).encode()).hexdigest()
     earlier = folder.parent / EARLIER / f"{folder.name}-{digest[:8]}"
-    shutil.copytree(folder, earlier, dirs_exist_ok=True)
+    files = {name: (folder / name).read_bytes() for name in own_files(folder, coming)}
+    replace_run(earlier, old, files)
     return earlier

@@ -1,0 +1,128 @@
+"""How one run's parameters, claims and tables depart from another's."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from parlour.runner.verify.tolerances import Tolerances, number, read_table
+from parlour.study.files import load_json
+from parlour.study.record.claims import CLAIMS_FILE, Claim, Verdict, load_claims
+from parlour.study.record.results_folder import RUN_FILE, run_record
+
+_SHOWN = 5  # differences listed for one table
+_DIGITS = 8  # that tables are written to
+_NOISE = 1e-12  # what rounding leaves of a number that should be zero
+
+
+def compare(reference: Path, fresh: Path, strict: bool = False) -> list[str]:
+    """How one notebook's `fresh` results depart from its `reference`, a line for each.
+
+    A `strict` comparison allows no tolerances, and only counts the differences in each table.
+    """
+    old, new = (load_json(folder / RUN_FILE, "run", 1) for folder in (reference, fresh))
+    allowed = Tolerances() if strict else Tolerances.load(reference)
+    was, now = old.get("parameters", {}), new.get("parameters", {})
+    lines = [
+        f"parameter {name} is {now.get(name)!r}, and was {was.get(name)!r}"
+        for name in (was | now if strict else was)
+        if now.get(name) != was.get(name)
+    ]
+    if strict:
+        data = old.get("data", {}).items() ^ new.get("data", {}).items()
+        lines += [f"the data differ: {name}" for name in sorted(dict(data))]
+    lines += _compare_claims(_claims(reference), _claims(fresh), allowed, strict)
+    was, now = old.get("tolerances", {}), new.get("tolerances", {})
+    for name in sorted(was | now):
+        file = f"tables/{name}.csv"
+        if name not in was or name not in now:
+            lines.append(f"{file} is {'new' if name in now else 'missing'}")
+        elif found := list(_compare_tables(reference / file, fresh / file, allowed)):
+            shown = found[: 0 if strict else _SHOWN]
+            lines += [f"{file}: {line}" for line in shown]
+            if len(found) > len(shown):
+                lines.append(f"{file}: differences in all: {len(found)}")
+            if name in allowed.unmeasured:
+                lines.append(f"{file} has no tolerances yet: run `python -m parlour tolerances`")
+    return lines
+
+
+def compare_folders(first: Path, second: Path) -> dict[str, list[str]]:
+    """The strict differences between two runs, or two folders of runs, by notebook."""
+    old, new = _runs(first), _runs(second)
+    if run_record(first) and run_record(second):
+        return {second.resolve().name: compare(first, second, strict=True)}
+    return {
+        name: compare(old[name], new[name], strict=True)
+        if name in old and name in new
+        else [f"only in {first if name in old else second}"]
+        for name in sorted(old | new)
+    }
+
+
+def _runs(folder: Path) -> dict[str, Path]:
+    if not folder.is_dir():
+        raise ValueError(f"{folder}: there is no such folder")
+    if record := run_record(folder):
+        return {record["notebook"]: folder}
+    if runs := {path.name: path for path in folder.glob("[!.]*") if run_record(path)}:
+        return runs
+    raise ValueError(f"{folder}: it holds no results of a run")
+
+
+def _claims(folder: Path) -> dict[str, Claim]:
+    found = load_claims(folder) if (folder / CLAIMS_FILE).exists() else []
+    return {claim.id: claim for claim in found}
+
+
+def _compare_claims(
+    reference: dict[str, Claim], fresh: dict[str, Claim], allowed: Tolerances, strict: bool
+) -> Iterator[str]:
+    for name in reference | fresh:
+        if name not in reference or name not in fresh:
+            yield f"claim {name} is {'new' if name in fresh else 'missing'}"
+            continue
+        old, new = reference[name], fresh[name]
+        wavers = allowed.inexact and Verdict.INCONCLUSIVE in (old.verdict, new.verdict)
+        if new.verdict != old.verdict and not wavers and (strict or not old.timed):
+            yield f"claim {name} is '{new.verdict}', and was '{old.verdict}'"
+        if not old.timed and _has_moved(old, new, allowed):
+            now, was = (format(c.value, ".6g") if c.value else "nothing" for c in (new, old))
+            yield f"claim {name} measures {now}, and was {was}"
+
+
+def _has_moved(old: Claim, new: Claim, allowed: Tolerances) -> bool:
+    if not (old.value and new.value):
+        return old.value != new.value
+    if not allowed.inexact:
+        return not all(map(_close, old.value, new.value))
+    estimate, tolerance = new.value.estimate, allowed.claims.get(old.id, 0.0)
+    return not (old.value.covers(estimate) or _close(old.value.estimate, estimate, tolerance))
+
+
+def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances) -> Iterator[str]:
+    (columns, *old_rows), (new_columns, *new_rows) = read_table(reference), read_table(fresh)
+    if new_columns != columns:
+        yield f"the columns are {new_columns}, and were {columns}"
+    elif len(new_rows) != len(old_rows):
+        yield f"{len(new_rows)} rows, and there were {len(old_rows)}"
+    else:
+        limits = np.broadcast_to(
+            allowed.tables.get(reference.stem, 0), (len(old_rows), len(columns))
+        )
+        for (row, column), limit in np.ndenumerate(limits):
+            old, new = old_rows[row][column], new_rows[row][column]
+            if old != new and not _close(number(old), number(new), limit):
+                moved = f"{columns[column]} is {new or 'empty'}, and was {old or 'empty'}"
+                yield f"line {row + 2} ({old_rows[row][0]}), {moved} (tolerance {limit:g})"
+
+
+def _close(old: float, new: float, tolerance: float = 0.0) -> bool:
+    """Whether they differ by at most `tolerance`, and one in the last digit that a float keeps."""
+    if not math.isfinite(old - new):
+        return old == new
+    size = max(abs(old), abs(new), _NOISE)
+    counts = isinstance(old, int) and isinstance(new, int)
+    last_digit = 0 if counts else 10.0 ** (math.floor(math.log10(size)) + 1 - _DIGITS)
+    return abs(old - new) <= tolerance + 1.01 * last_digit + _NOISE

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from parlour import __version__
+import parlour
 from parlour.runner import commands
 from parlour.runner.commands import RESULTS
 from parlour.runner.out_folder import output_file, output_folder
@@ -39,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("python -m parlour", description=_DESCRIPTION)
-    parser.add_argument("--version", action="version", version=f"parlour {__version__}")
+    parser.add_argument("--version", action="version", version=f"parlour {parlour.__version__}")
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
     pairs: dict[str, Any] = {"type": _assignment, "action": "extend", "nargs": "+", "default": []}
 

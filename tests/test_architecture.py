@@ -38,7 +38,7 @@ def test_imports_run_one_way(folder):
 
 def test_one_module_talks_to_endplay():
     users = [p for p in PACKAGE.rglob("*.py") if any(n.startswith("endplay") for n in imports(p))]
-    assert users == [PACKAGE / "bridge/solver.py"]
+    assert users == [PACKAGE / "bridge/solver/dds_server.py"]
 
 
 def test_computing_loads_no_drawing_and_no_deep_learning():

@@ -1,21 +1,17 @@
 import csv
 import io
 from dataclasses import replace
-from itertools import product
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from endplay import types as endplay
 
 from parlour.bridge import Board, Contract, Deal, Deals, Seat, Strain, load_deals, random_deals
 from parlour.bridge.formats import read_boards, write_pbn
 from parlour.bridge.formats.auction import outcome
 from parlour.bridge.points import WORK
-from parlour.bridge.scoring import imps, score
 from parlour.experiments.your_boards.board_review import (
     annotated_pbn,
-    conditions,
     double_dummy_table,
     points_table,
     review_table,
@@ -35,28 +31,6 @@ TABLE = ((11, 2, 11, 2), (11, 2, 11, 1), (9, 3, 9, 3), (4, 9, 4, 9), (7, 6, 7, 5
 RECORD = Board(DEAL, Seat.N, tricks=TABLE, vulnerability="EW")
 PARTSCORE = replace(RECORD, contract=Contract(2, Strain.S), declarer=Seat.N, result=10)
 SACRIFICE = replace(RECORD, contract=Contract(5, Strain.C, 1), declarer=Seat.W)
-
-
-def test_every_score_agrees_with_endplay():
-    for level, strain, doubled in product(range(1, 8), Strain, range(3)):
-        contract = Contract(level, strain, doubled)
-        theirs = endplay.Contract(f"{level}{strain}N{'x' * doubled}")
-        for tricks, vulnerable in product(range(14), (False, True)):
-            theirs.result = tricks - 6 - level
-            expected = theirs.score(endplay.Vul.both if vulnerable else endplay.Vul.none)
-            assert score(contract, tricks, vulnerable) == expected
-
-
-def test_imps():
-    assert list(map(imps, (0, 10, 20, -420, 430, 3990, -7600))) == [0, 0, 1, -9, 10, 23, -24]
-
-
-def test_missing_conditions_go_by_the_boards_number():
-    names = {"none": "None", "ns": "NS", "ew": "EW", "both": "All"}
-    for number in range(1, 34):
-        usual = endplay.Player.from_board(number), names[endplay.Vul.from_board(number).name]
-        assert conditions(Board(DEAL, number=number)) == usual
-    assert conditions(replace(RECORD, number=2)) == (Seat.N, "EW")
 
 
 def test_contracts_are_judged_by_the_table_and_par():

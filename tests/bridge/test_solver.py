@@ -3,8 +3,9 @@ import endplay.types
 import numpy as np
 import pytest
 
-from parlour.bridge import Card, Deal, Seat, Strain, load_deals, solve
-from parlour.bridge.solver import par, solve_contract
+from parlour.bridge import Board, Card, Deal, Seat, Strain, load_deals, solve
+from parlour.bridge.scoring import usual_conditions
+from parlour.bridge.solver import lead_tricks, par, solve_contract
 
 SOLID = Deal.from_pbn("N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432")
 
@@ -54,3 +55,43 @@ def test_a_sacrifice_is_par_only_when_it_is_cheaper(vulnerability, score, contra
         contract,
         result,
     )
+
+
+@pytest.mark.parametrize("strain", [Strain.D, Strain.NT])
+def test_every_leads_tricks_agree_with_endplay(strain):
+    deals = load_deals(n=2)
+    for deal, found in zip(deals, lead_tricks(deals, strain, Seat.S), strict=True):
+        theirs = endplay.types.Deal(str(deal), first=endplay.types.Player.west)
+        theirs.trump = endplay.types.Denom(strain)
+        expected = [-1] * 52
+        for card, defenders in endplay.dds.solve_board(theirs):
+            expected[Card.parse(card.suit.name[0] + card.rank.abbr).index] = 13 - defenders
+        assert found.tolist() == expected
+
+
+def test_par_agrees_with_endplay():
+    names = {"None": "none", "NS": "ns", "EW": "ew", "All": "both"}
+    for number, table in enumerate(load_deals(n=320).tricks):
+        dealer, vulnerability = usual_conditions(number + 1)
+        results = endplay._dds.ddTableResults(tuple(map(tuple, table.tolist())))
+        theirs = endplay.dds.par(
+            endplay.dds.ddtable.DDTable(results),
+            endplay.types.Vul[names[vulnerability]],
+            endplay.types.Player(dealer),
+        )
+        ours = par(table, dealer.name, vulnerability)
+        assert ours.score == theirs.score
+        assert {
+            (c.level, c.strain, seat, n) for c, seats, n in ours.contracts for seat in seats
+        } == {(c.level, c.denom, c.declarer.abbr, c.result) for c in theirs if c.level}
+
+
+def test_par_takes_a_deal_or_a_board_and_players_words():
+    assert repr(par(SOLID)) == "<par: NS 7S=, for 1510 to North-South>"
+    assert par(Board(SOLID, number=2)).score == par(solve(SOLID), "west", "both").score == 2210
+    assert par(Board(SOLID, vulnerability="NS"), vulnerability="none").score == 1510
+    for arguments, parameter in [(("X",), "dealer"), (("N", "we"), "vulnerability")]:
+        with pytest.raises(ValueError, match=f"^{parameter} must"):
+            par(SOLID, *arguments)
+    with pytest.raises(ValueError, match=r"^table must"):
+        par([[14] * 4] * 5)

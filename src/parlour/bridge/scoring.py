@@ -1,9 +1,15 @@
 """Duplicate scores and IMPs."""
 
-from bisect import bisect_right
+from functools import cache
+from typing import Any, overload
 
-from parlour.bridge.board import Contract
-from parlour.bridge.cards import Strain
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from parlour.bridge.board import Board, Contract
+from parlour.bridge.cards import Seat, Strain
+
+Ints = NDArray[np.int64]
 
 # The least difference in points that is worth 1 IMP, 2 IMPs and so on.
 _IMP_STEPS = (
@@ -12,8 +18,82 @@ _IMP_STEPS = (
 )
 
 
-def score(contract: Contract, tricks: int, vulnerable: bool) -> int:
-    """The declaring side's score for taking that many tricks."""
+@overload
+def score(contract: Contract | str, tricks: int, vulnerable: bool = False) -> int: ...
+@overload
+def score(
+    contract: Contract | str, tricks: NDArray[Any], vulnerable: ArrayLike = False
+) -> Ints: ...
+def score(contract: Contract | str, tricks: ArrayLike, vulnerable: ArrayLike = False) -> int | Ints:
+    """The declaring side's duplicate score: `score("4S", 10, vulnerable=True)` is 620.
+
+    Parameters
+    ----------
+    contract : Contract or str
+        Such as `4S`, `3NT`, `3n`, `5♦X` or `2hxx`. `Pass` scores 0.
+    tricks : int, or an array of them
+        All that the declarer took, from 0 to 13. An array gives an array of scores.
+    vulnerable : bool, or an array of them
+        Whether the declaring side is.
+    """
+    taken, at_risk = np.asarray(tricks), np.asarray(vulnerable)
+    if taken.dtype.kind not in "iuf" or not np.isin(taken, range(14)).all():
+        raise ValueError(f"tricks must be all that the declarer took, 0 to 13, not {tricks!r}")
+    if at_risk.dtype.kind not in "biu" or ((at_risk != 0) & (at_risk != 1)).any():
+        raise ValueError(f"vulnerable must be True or False, not {vulnerable!r}")
+    scores: Ints = _scores(contract)[at_risk.astype(int), taken.astype(int)]
+    return scores if scores.ndim else int(scores)
+
+
+@overload
+def imps(difference: int) -> int: ...
+@overload
+def imps(difference: NDArray[Any]) -> Ints: ...
+def imps(difference: ArrayLike) -> int | Ints:
+    """A difference in points, or an array of them, as International Match Points."""
+    size: Ints = np.searchsorted(_IMP_STEPS, np.abs(difference), side="right")
+    signed = np.where(np.less(difference, 0), -size, size)
+    return signed if signed.ndim else int(signed)
+
+
+def as_contract(contract: Contract | str) -> Contract:
+    """A contract, from any usual spelling of it."""
+    if (found := _read(contract)) is None:
+        raise ValueError(f"contract must be one that is played, such as 4S, not {contract!r}")
+    return found
+
+
+def usual_conditions(number: int) -> tuple[Seat, str]:
+    """The dealer and vulnerability that duplicate bridge gives a board of that number."""
+    lap, seat = divmod(number - 1, 4)
+    return Seat(seat), ("None", "NS", "EW", "All")[(lap + seat) % 4]
+
+
+def conditions(board: Board) -> tuple[Seat, str]:
+    """The dealer and vulnerability: as recorded, or else by number, or else as on board 1."""
+    dealer, vulnerability = usual_conditions(board.number or 1)
+    return dealer if board.dealer is None else board.dealer, board.vulnerability or vulnerability
+
+
+def _read(contract: Contract | str) -> Contract | None:
+    from parlour.bridge.formats.notation import CONTRACTS, NO_CONTRACT  # the readers score too
+
+    # Phones and chat programs put a variation selector after a suit symbol.
+    text = "".join(str(contract).upper().replace("\ufe0f", "").split())
+    if text not in CONTRACTS and text not in NO_CONTRACT:
+        raise ValueError(f"contract must be written like 4S, 3NT or 5DX, not {contract!r}")
+    return CONTRACTS.get(text)
+
+
+@cache
+def _scores(contract: Contract | str) -> Ints:
+    """By vulnerability and tricks."""
+    if (played := _read(contract)) is None:
+        return np.zeros((2, 14), np.int64)
+    return np.array([[_score(played, n, at_risk) for n in range(14)] for at_risk in (False, True)])
+
+
+def _score(contract: Contract, tricks: int, vulnerable: bool) -> int:
     doubled, extra = contract.doubled, tricks - 6 - contract.level
     if extra < 0:
         return -_penalty(-extra, doubled, vulnerable)
@@ -23,11 +103,6 @@ def score(contract: Contract, tricks: int, vulnerable: bool) -> int:
     slam = {6: (500, 750), 7: (1000, 1500)}.get(contract.level, (0, 0))[vulnerable]
     overtrick = (200 if vulnerable else 100) * doubled or each
     return bid + game + slam + 50 * doubled + extra * overtrick
-
-
-def imps(difference: int) -> int:
-    """A difference in points as International Match Points."""
-    return bisect_right(_IMP_STEPS, abs(difference)) * (-1 if difference < 0 else 1)
 
 
 def _penalty(down: int, doubled: int, vulnerable: bool) -> int:

@@ -14,8 +14,8 @@ from parlour.bridge.deals import as_deals
 from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.formats.writing import pbn_text
 from parlour.bridge.points import POINT_COUNTS, WORK
-from parlour.bridge.scoring import imps, score
-from parlour.bridge.solver import Par, par
+from parlour.bridge.scoring import conditions, imps, score
+from parlour.bridge.solver import par
 
 
 def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:
@@ -31,18 +31,6 @@ def table_of(board: Board) -> Table:
     if board.tricks is None:
         raise ValueError("the board has no double dummy table: pass it to with_tables first")
     return board.tricks
-
-
-def usual_conditions(number: int) -> tuple[Seat, str]:
-    """The dealer and vulnerability that duplicate bridge gives a board of that number."""
-    lap, seat = divmod(number - 1, 4)
-    return Seat(seat), ("None", "NS", "EW", "All")[(lap + seat) % 4]
-
-
-def conditions(board: Board) -> tuple[Seat, str]:
-    """The dealer and vulnerability: as recorded, or else by number, or else as on board 1."""
-    dealer, vulnerability = usual_conditions(board.number or 1)
-    return dealer if board.dealer is None else board.dealer, board.vulnerability or vulnerability
 
 
 def review_table(boards: Sequence[Board]) -> pd.DataFrame:
@@ -69,8 +57,7 @@ def points_table(boards: Sequence[Board]) -> pd.DataFrame:
 def annotated_pbn(boards: Sequence[Board]) -> str:
     """The solved boards as PBN, each with its table and par."""
     tags = (
-        {"OptimumScore": f"NS {best.score}", "ParContract": _par_contracts(best)}
-        for best in map(_par, boards)
+        {"OptimumScore": f"NS {best.score}", "ParContract": str(best)} for best in map(par, boards)
     )
     return pbn_text(boards, tags)
 
@@ -82,7 +69,7 @@ def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
 
 def _row(board: Board, points: list[int]) -> dict[str, Any]:
     dealer, vulnerability = conditions(board)
-    contract, declarer, best = board.contract, board.declarer, _par(board)
+    contract, declarer, best = board.contract, board.declarer, par(board)
     makeable, margin, ns_score = None, None, 0 if board.passed_out else None
     if contract is not None and declarer is not None:
         makeable = table_of(board)[contract.strain][declarer]
@@ -102,19 +89,7 @@ def _row(board: Board, points: list[int]) -> dict[str, Any]:
         "makeable": makeable,
         "margin": margin,
         "NS score": ns_score,
-        "par": _par_contracts(best),
+        "par": str(best),
         "NS par score": best.score,
         "NS IMPs over par": None if ns_score is None else imps(ns_score - best.score),
     }
-
-
-def _par(board: Board) -> Par:
-    return par(table_of(board), *conditions(board))
-
-
-def _par_contracts(best: Par) -> str:
-    ways = (
-        f"{declarers} {contract}{f'{extra:+}' if extra else '='}"
-        for contract, declarers, extra in best.contracts
-    )
-    return "; ".join(ways) or "Pass"

@@ -14,8 +14,8 @@ from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.lead.systems import leading_system
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.deal_split import TEST_END
+from parlour.bridge.scoring import usual_conditions
 from parlour.experiments.counting.bidding import plausible_contract
-from parlour.experiments.your_boards.board_review import usual_conditions
 from parlour.study.errors import require_int
 
 _SUITS = (Strain.S, Strain.H, Strain.D, Strain.C)

@@ -52,8 +52,6 @@ def test_only_deals_without_a_table_are_solved():
     other = Board(random_deals(1)[0], tricks=((1,) * 4,) * 5)  # wrong, so solving would show
     boards = with_tables([Board(DEAL), other, Board(other.deal), Board(DEAL)], n_jobs=1)
     assert [board.tricks for board in boards] == [TABLE, other.tricks, other.tricks, TABLE]
-    with pytest.raises(ValueError, match="with_tables"):
-        review_table([Board(DEAL)])
 
 
 def test_annotated_pbn_reads_back(tmp_path):

@@ -12,7 +12,7 @@ SHIPPED = load_deals()
 def solved_batches(monkeypatch):
     """Solve in batches of two, and list the batches that really went to the solver."""
     batches = []
-    monkeypatch.setattr(solver, "BATCH", 2)
+    monkeypatch.setattr(solver.tricks, "BATCH", 2)
     monkeypatch.setattr(
         dataset, "solve_batch", lambda d: batches.append(d) or solver.solve_batch(d)
     )
@@ -43,7 +43,7 @@ def test_labelling_resumes_and_extends(tmp_path, monkeypatch, solved_batches):
 
 
 def test_two_workers_label_as_one_does(tmp_path, monkeypatch):
-    monkeypatch.setattr(solver, "BATCH", 2)
+    monkeypatch.setattr(solver.tricks, "BATCH", 2)
     assert label_deals(tmp_path / "deals.npz", 4, n_jobs=2).checksum == SHIPPED[:4].checksum
 
 

@@ -22,7 +22,7 @@ PYTHON := "$(BIN)/python"
 PARLOUR := $(PYTHON) -m parlour
 
 .PHONY: help setup reproduce quick verify test lint lab bench deals train train-leads \
-	train-champion reference lock clean
+	train-champion reference tolerances lock clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -67,8 +67,11 @@ train-leads: $(TRAINING) ## Refit the lead model on the boards in ARCHIVE
 train-champion: $(TRAINING) ## Retrain the Congkak champion's evaluation by self-play
 	@$(PARLOUR) train-champion --out data $(ARGS)
 
-reference: $(RUNNING) ## Adopt a run as the reference results, and update the docs' figures
+reference: $(RUNNING) ## Adopt a run as the reference, with the notebooks' outputs and docs' figures
 	@$(PARLOUR) reference $(ARGS)
+
+tolerances: $(RUNNING) ## Measure how far other processors' arithmetic moves the reference
+	@$(PARLOUR) tolerances $(ARGS)
 
 lock: $(UV) ## Update uv.lock and environment.yml after a change to pyproject.toml
 	$(UV) lock

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from parlour.study.files import csv_text, load_json
+from parlour.study.files import csv_text
 from parlour.study.paths import REFERENCE, StrPath
 from parlour.study.record.claims import (
     CLAIMS_FILE,
@@ -17,7 +17,7 @@ from parlour.study.record.claims import (
     plain,
 )
 from parlour.study.record.experiment import Experiment, show_picture, step
-from parlour.study.record.results_folder import RUN_FILE
+from parlour.study.record.results_folder import FAILED, run_record
 
 __all__ = ["Overview", "Summary"]
 
@@ -57,7 +57,7 @@ class Overview:
         """Show the figure NOTEBOOK/figures/NAME, if its run drew one."""
         notebook, name = Path(path).parts[0], Path(path).name
         folder = REFERENCE if notebook in self.from_reference else self.folder
-        if alt := load_json(folder / notebook / RUN_FILE, "run", 1).get("figures", {}).get(name):
+        if alt := run_record(folder / notebook).get("figures", {}).get(name):
             show_picture((folder / f"{path}.png").read_bytes(), alt)
 
     def table(self) -> pd.DataFrame:
@@ -100,7 +100,7 @@ class Summary(Experiment):
         else:
             source = "These are the results of your own run."
         self.say(f"{source} Of the papers' claims: **{overview.tally()}**.")
-        for failure in sorted(overview.folder.glob("failed/*.txt")):
+        for failure in sorted(overview.folder.glob(f"{FAILED}/*.txt")):
             self.say(
                 f"**{plain(failure.stem)} failed in the last run**, so its results here are "
                 f"older ones: {plain(failure.read_text('utf-8'))}"

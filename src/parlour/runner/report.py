@@ -17,26 +17,26 @@ from pygments.lexers.python import PythonLexer
 
 from parlour.runner.batch import EXECUTED_FILE
 from parlour.runner.notebooks import Notebook
-from parlour.study.files import load_json, write_atomically
+from parlour.runner.out_folder import PAGE_SIGNATURE
+from parlour.study.files import write_atomically
 from parlour.study.record.claims import MARKS
-from parlour.study.record.results_folder import RUN_FILE
+from parlour.study.record.parameters import departures
+from parlour.study.record.results_folder import FAILED, run_record
 
 OVERVIEW = "00_overview"
-_SIGNATURE = " · Parlour</title>".encode()  # in the head of every release's pages
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_NO_EFFECT_ON_RESULTS = ("n_jobs", "out_dir", "results_dir")
 
 
 def check_pages(out: Path, names: Iterable[str]) -> None:
     """Refuse a folder in which a page of the report would replace somebody else's file."""
     for path in (out / _page(name) for name in [OVERVIEW, *names]):
-        if path.exists() and (path.is_dir() or _SIGNATURE not in path.read_bytes()[:4096]):
+        if path.exists() and (path.is_dir() or PAGE_SIGNATURE not in path.read_bytes()[:4096]):
             raise FileExistsError(f"--out {out}: the report would replace your own {path.name}")
 
 
 def write_report(out: Path) -> Path:
     """Render every executed notebook under `out`, and return the path of the front page."""
-    paths = [path for path in sorted(out.glob(f"*/{EXECUTED_FILE}")) if path.parent.name[0] != "."]
+    paths = (path for path in sorted(out.glob(f"[!.]*/{EXECUTED_FILE}")) if run_record(path.parent))
     notebooks = {path.parent.name: Notebook.read(path) for path in paths}
     check_pages(out, notebooks)
     titles = {OVERVIEW: "Parlour results"} | {name: nb.title for name, nb in notebooks.items()}
@@ -69,19 +69,15 @@ def _page(name: str) -> str:
 
 def _notices(out: Path, notebooks: Mapping[str, Notebook]) -> Iterator[str]:
     """What a reader must know before trusting any page."""
-    for failure in sorted(out.glob("failed/*.txt")):
+    for failure in sorted(out.glob(f"{FAILED}/*.txt")):
         problem = failure.read_text("utf-8").strip()
         yield f"{failure.stem} failed in the last run, so any results of it are older: {problem}"
     quick, changed = False, []
     for name, notebook in notebooks.items():
-        record = load_json(out / name / RUN_FILE, "run", 1)
+        record = run_record(out / name)
         quick |= record.get("profile") == "quick"
-        changed += [
-            f"{key} = {value!r} in {name}"
-            for key, value in record["parameters"].items()
-            if key in notebook.parameters.keys() - _NO_EFFECT_ON_RESULTS
-            and value != notebook.parameters[key].default
-        ]
+        usual = {key: parameter.default for key, parameter in notebook.parameters.items()}
+        changed += (f"{line} in {name}" for line in departures(record.get("parameters", {}), usual))
     if quick or changed:
         how = f"other parameters: {'; '.join(changed)}"
         how = "the quick profile, which has too little data to quote" if quick else how

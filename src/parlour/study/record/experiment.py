@@ -23,10 +23,11 @@ from parlour.study.record.claims import (
     Verdict,
     claims_markdown,
     claims_text,
+    plain,
 )
 from parlour.study.record.latex import latex_text
 from parlour.study.record.ledger import Ledger
-from parlour.study.record.parameters import convert, is_supported
+from parlour.study.record.parameters import convert, defaults, departures, is_supported
 from parlour.study.record.results_folder import RUN_FILE, publish
 from parlour.study.stats import Interval
 from parlour.study.style import use_style
@@ -68,6 +69,11 @@ class Experiment:
         self._settle(set(namespace))
         self.check(self.parameters)
         use_style()
+        if changed := departures(self.parameters, defaults(name)):
+            self.say(
+                f"> **This run sets {plain(', '.join(changed))}.** Its tables, figures and "
+                "verdicts are its own, but the prose describes the default run."
+            )
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:

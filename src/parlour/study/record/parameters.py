@@ -3,6 +3,7 @@
 import ast
 import json
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 from os import PathLike, fspath
@@ -65,6 +66,12 @@ def convert(name: str, value: object, kind: Any) -> Any:
         return _convert(value, kind)
     except (ValueError, yaml.YAMLError):
         raise ParameterError(f"parameter {name} must be {describe(kind)}, not {value!r}") from None
+
+
+def departures(values: Mapping[str, Any], usual: Mapping[str, Any]) -> list[str]:
+    """`name = value` for each parameter that isn't as usual, and can change a result."""
+    names = (name for name in usual if name not in ("n_jobs", "out_dir", "results_dir"))
+    return [f"{n} = {values[n]!r}" for n in names if values.get(n, usual[n]) != usual[n]]
 
 
 def describe(kind: Any) -> str:

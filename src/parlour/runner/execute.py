@@ -80,8 +80,10 @@ def _own_kernel(scratch: Path, environment: Mapping[str, str], lifeline: int) ->
             self.connection_file = str(scratch / "kernel.json")
             if zmq.has("ipc") and len(os.fsencode(scratch)) < _LONGEST_SOCKET_FOLDER:
                 self.transport, self.ip = "ipc", str(scratch / "socket")
-            # Users' start-up files and plotting backend must not change results.
-            options["env"] = {**os.environ, **environment, "IPYTHONDIR": str(scratch)}
+            # Users' start-up files and plotting backend must not change results, and a kernel
+            # that is killed can't remove its temporary files.
+            folders = dict.fromkeys(("IPYTHONDIR", "TMPDIR"), str(scratch))
+            options["env"] = {**os.environ, **environment, **folders}
             options["env"].pop("MPLBACKEND", None)
             with (scratch / "log").open("wb") as log:
                 await super().start_kernel(**options, stdin=lifeline, stdout=log, stderr=log)

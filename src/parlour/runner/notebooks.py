@@ -130,7 +130,7 @@ def _profile_values(notebook: Notebook, profile: str) -> dict[str, object]:
     beside = notebook.path.with_name(PROFILES_FILE)
     path = beside if beside.exists() else NOTEBOOKS / PROFILES_FILE
     try:
-        profiles = dict(yaml.safe_load(path.read_bytes()))
+        profiles = dict(yaml.safe_load(path.read_bytes()) or {})
         values = dict((profiles.get(profile) or {}).get(notebook.name) or {})
         if profile not in profiles:
             raise ParameterError(f"no profile {profile!r}; {_suggestion(profile, profiles)}")
@@ -138,5 +138,6 @@ def _profile_values(notebook: Notebook, profile: str) -> dict[str, object]:
     except ParameterError as error:
         raise ParameterError(f"{path}: {error}") from None
     except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
-        raise DataError(f"{path}: expected profile, notebook, then parameters ({error})") from None
+        cause = " ".join(str(error).split())
+        raise DataError(f"{path}: expected profile, notebook, then parameters ({cause})") from None
     return values

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from parlour.congkak.analysis.exact_value import SearchLimitError, Solver
+from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, Solver
 from parlour.congkak.analysis.learned_value import shipped_network
 from parlour.congkak.engine.alphabeta import (
     END_OF_LINE,
@@ -19,8 +19,6 @@ from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.search_memory import INFINITY
 from parlour.congkak.position import Position, board_of, game_of
 from parlour.study.errors import require_int
-
-MAX_NODES = 500_000_000
 
 
 @dataclass(frozen=True)

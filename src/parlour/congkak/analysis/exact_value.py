@@ -3,11 +3,13 @@
 import numpy as np
 
 from parlour.congkak.engine.alphabeta import PROGRESS
+from parlour.congkak.engine.board import Board
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.proof_search import prove
 from parlour.congkak.engine.search_memory import CHILD
 from parlour.congkak.position import Position, board_of, game_of
 
+MAX_NODES = 500_000_000
 _MAX_TABLE_BITS = 23  # 64 MB
 _STACK = 4096
 
@@ -16,21 +18,39 @@ class SearchLimitError(RuntimeError):
     """A search used up its budget of nodes before it had an answer."""
 
 
-class Solver:
-    """The exact search of one unfinished position. Its questions share a table and a budget."""
+class Prover:
+    """Proofs about the boards of `position`'s round, which share a table and a count of nodes."""
 
     def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
-        self._position, self._network = position, network
+        self.game, self.network = game_of(position), network
         self._progress = np.zeros(1, PROGRESS)[0]
-        self._progress["max_nodes"] = max_nodes
         bits = min(8 + position.seeds_left // 2, max_nodes.bit_length(), _MAX_TABLE_BITS)
         self._table, self._stack = np.zeros(1 << bits, np.int64), np.empty(_STACK, CHILD)
-        self._low, self._high = 0, position.seeds_left
+        self.nodes = 0
+
+    def bound(self, board: Board, player: int, target: int, limit: int) -> int | None:
+        """How many of the seeds on `board` its mover gets: at least that many if it reaches
+        `target`, and otherwise at most. None if `nodes` passes `limit` first."""
+        progress = self._progress
+        progress["nodes"], progress["max_nodes"] = self.nodes, limit
+        memory = self.network, progress, self._table, self._stack
+        share = prove(self.game, *memory, 0, board, player, target)
+        self.nodes = int(progress["nodes"])
+        return None if self.nodes > limit else share
 
     @property
-    def nodes(self) -> int:
-        """The positions generated so far."""
-        return int(self._progress["nodes"])
+    def hole(self) -> int:
+        """The hole that reached the last target."""
+        return int(self._progress["lines"][0, 0])
+
+
+class Solver(Prover):
+    """The exact final lead of one unfinished position."""
+
+    def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
+        super().__init__(position, network, max_nodes)
+        self._position, self._max_nodes = position, max_nodes
+        self._low, self._high = 0, position.seeds_left
 
     def value(self) -> int:
         """The mover's final lead under perfect play."""
@@ -61,16 +81,14 @@ class Solver:
 
     def _hole_for(self, position: Position, share: int) -> int:
         self._prove(position, share)
-        return int(self._progress["lines"][0, 0])
+        return self.hole
 
     def _lead(self, share: int) -> int:
         return self._position.lead + 2 * share - self._position.seeds_left
 
     def _prove(self, position: Position, target: int) -> int:
-        memory = self._progress, self._table, self._stack
-        game, board = game_of(position), board_of(position)
-        bound = prove(game, self._network, *memory, 0, board, position.player, target)
-        if self.nodes > (budget := int(self._progress["max_nodes"])):
+        bound = self.bound(board_of(position), position.player, target, budget := self._max_nodes)
+        if bound is None:
             raise SearchLimitError(
                 f"too large to solve: the search stopped at its budget of {budget:,} nodes, having "
                 f"proven a value from {self._lead(self._low)} to {self._lead(self._high)}; "

@@ -4,8 +4,8 @@ import numpy as np
 
 from parlour.congkak.engine.board import Board, first_of, is_over, legal_moves, play
 from parlour.congkak.engine.integer_net import UNIT, evaluate
-from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.search_memory import BUDGET, INFINITY
+from parlour.congkak.engine.jit import Record, handle_signals, kernel
+from parlour.congkak.engine.search_memory import BUDGET, INFINITY, count_node
 
 MAX_DEPTH = 64
 END_OF_LINE = 255
@@ -34,7 +34,7 @@ def alphabeta(
     while moves and best < beta and progress.nodes <= progress.max_nodes:
         hole = first_of(moves)
         moves >>= 4
-        progress.nodes += 1
+        count_node(progress)
         child, gain, again = play(game, board, player, hole)
         mover = player if again else 1 - player
         value = gain * UNIT
@@ -63,6 +63,8 @@ def count_leaves(game: Record, board: Board, player: int, depth: int) -> int:
     moves, count = legal_moves(game, board)
     if depth == 1:
         return count
+    if depth > 5:
+        handle_signals()
     leaves = 0
     while moves:
         child, _, again = play(game, board, player, first_of(moves))

@@ -13,7 +13,7 @@ from parlour.congkak.engine.board import (
     seeds_left,
 )
 from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.search_memory import BUDGET
+from parlour.congkak.engine.search_memory import BUDGET, count_node
 
 # A move that keeps the turn banks a seed, or else shuffles one along while the other side is empty.
 MAX_LENGTH = MAX_SEEDS * MAX_HOLES
@@ -38,7 +38,7 @@ def find_chain(
     while moves and chain.nodes <= chain.max_nodes:
         chain.holes[length] = hole = first_of(moves)
         moves >>= 4
-        chain.nodes += 1
+        count_node(chain)
         after, gain, again = play(game, board, player, hole)
         banked = (left - seeds_left(after) + gain) >> 1
         if banked >= need:

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,12 +18,33 @@ Record = Any
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 _DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:8]
+# Kernels allocate nothing, so they can do without numba's reference counts.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+@intrinsic
+def _handle_signals(context: Any) -> Any:
+    """Run Python's pending signal handlers, and leave the kernel if one raises, as Ctrl-C's does."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        python, shape = context.get_python_api(builder), ir.FunctionType(cgutils.int32_t, [])
+        check = cgutils.get_or_insert_function(builder.module, shape, "PyErr_CheckSignals")  # type: ignore[no-untyped-call]
+        lock = python.gil_ensure()
+        raised = builder.trunc(builder.call(check, []), cgutils.bool_t)
+        python.gil_release(lock)
+        with builder.if_then(raised, likely=False):
+            context.call_conv.return_exc(builder)
+
+    return numba.void(), generate
+
+
+handle_signals: Any = _handle_signals
 
 
 def inlined(function: Function) -> Function:
     """A helper that is compiled into each kernel that calls it."""
     decorate: Any = register_jitable
-    return cast(Function, decorate(forceinline=True, error_model="numpy")(function))
+    return cast(Function, decorate(forceinline=True, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
@@ -34,6 +57,6 @@ def kernel(function: Function) -> Function:
     # change to a shared helper count too.
     function.__qualname__ += f"_{_DIGEST}"
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))

@@ -19,6 +19,7 @@ from parlour.congkak.engine.jit import Record, inlined, kernel
 from parlour.congkak.engine.search_memory import (
     INFINITY,
     board_in,
+    count_node,
     hash_of,
     keep,
     prefetch,
@@ -106,7 +107,7 @@ def prove(
     while moves and best < target:
         hole = first_of(moves)
         moves >>= 4
-        progress.nodes += 1
+        count_node(progress)
         after, gain, again = play(game, board, player, hole)
         rest = seeds_left(after)
         banked = (left - rest + gain) >> 1

@@ -8,7 +8,7 @@ import numpy as np
 from parlour.congkak.engine.board import MAX_HOLES, OTHER_SIDE, is_over, seeds_left
 from parlour.congkak.engine.integer_net import UNIT
 from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.search_memory import INFINITY, take_best
+from parlour.congkak.engine.search_memory import INFINITY, count_node, take_best
 from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen, forecast
 from parlour.congkak.engine.sowing import (
     NOBODY,
@@ -87,7 +87,7 @@ def race(
             if thought.nodes >= thought.max_nodes:
                 thought.stopped = 1
                 return 0
-            thought.nodes += 1
+            count_node(thought)
             steps[end] = steps[at]
             step = steps[end]
             end += 1

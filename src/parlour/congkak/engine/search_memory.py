@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from parlour.congkak.engine.board import Board
-from parlour.congkak.engine.jit import Record, inlined
+from parlour.congkak.engine.jit import Record, handle_signals, inlined
 
 INFINITY = 1 << 20
 BUDGET = [("nodes", np.int64), ("max_nodes", np.int64)]  # the first fields of a search's record
@@ -17,6 +17,14 @@ CHILD = np.dtype(
     [("board", np.int64, 4)]
     + [(name, np.int64) for name in ("key", "hole", "gain", "left", "again", "guess", "rank")]
 )
+
+
+@inlined
+def count_node(budget: Record) -> None:
+    """Spend one node. About ten times a second, this lets an interrupt through."""
+    budget.nodes += 1
+    if not budget.nodes & 0xFFFFF:
+        handle_signals()
 
 
 @inlined

@@ -18,6 +18,7 @@ from parlour.congkak.engine.search_memory import (
     CHILD,
     INFINITY,
     board_in,
+    count_node,
     hash_of,
     keep,
     take_best,
@@ -82,7 +83,7 @@ def deepen(
     for index in range(first, first + count):
         hole = first_of(moves)
         moves >>= 4
-        thought.nodes += 1
+        count_node(thought)
         after, gain, again = play(game, board, player, hole)
         rest = forecast(network, game, after, player if again else 1 - player)
         guess = gain * UNIT + (rest if again else -rest)

@@ -17,6 +17,8 @@ SOWING = np.dtype(
     ]
 )
 NOBODY = -1
+UNTOSSED = -1  # as `coins`: stop wherever a coin may matter
+TOSS = -2
 
 
 @inlined
@@ -117,9 +119,16 @@ def last_to_finish(sowing: Record) -> int:
 
 @kernel
 def sow_until_choice(game: Record, sowing: Record) -> int:
-    """Run ticks until someone must choose. Returns who moves next if both have finished."""
+    """Run ticks until someone must choose. Returns who moves next if both have finished.
+
+    With the coins `UNTOSSED`, it returns `TOSS` before two last seeds `land` in one tick.
+    """
     while not (sowing.finished_at[0] and sowing.finished_at[1]):
         drop(game, sowing)
+        if sowing.coins == UNTOSSED and not (
+            sowing.hand[0] | sowing.hand[1] | sowing.finished_at[0] | sowing.finished_at[1]
+        ):
+            return TOSS
         land(game, sowing)
         for player in range(2):
             if must_choose(game, sowing, player):

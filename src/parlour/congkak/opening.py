@@ -33,7 +33,7 @@ class Opening:
 
     def sowing(self) -> Record:
         """A copy of the engine's state, free to be changed."""
-        return np.frombuffer(bytearray(self.frozen_sowing), SOWING)[0]
+        return thawed(self.frozen_sowing)
 
     def choose(self, hole: int) -> Opening | Position:
         """The next moment of choice, or the position that the opening ends in."""
@@ -49,6 +49,11 @@ class Opening:
             return reached(position, *hand_over(game, sowing, next_player), position.history)
         chooser = 0 if must_choose(game, sowing, 0) else 1
         return Opening(_seen_by(chooser, position, sowing), sowing.tobytes())
+
+
+def thawed(frozen_sowing: bytes) -> Record:
+    """The engine's state, from its `tobytes()`."""
+    return np.frombuffer(bytearray(frozen_sowing), SOWING)[0]
 
 
 def sowing_of(position: Position) -> Record:

@@ -84,7 +84,7 @@ class Position:
             burnt=_counts("burnt", self.burnt, 2, size - 1),
             player=require_int("player", self.player, 0, 1),
         )
-        in_hand = 0 if self.rival is None else _checked(self.rival, size).seeds
+        in_hand = 0 if self.rival is None else _checked(self.rival, size, self.burnt).seeds
         if (seeds := self.seeds_left + sum(self.stores) + in_hand) > total:
             raise ValueError(f"the position has {seeds} seeds, but {self.rules} has only {total}")
         if any(any(row[:burnt]) for row, burnt in zip(self.holes, self.burnt, strict=True)):
@@ -94,7 +94,7 @@ class Position:
 
     @classmethod
     def start(cls, rules: Rules | None = None) -> Position:
-        """The full board, with player 0 to move."""
+        """The full board, with player 0 to move alone. `Match.start` opens as the rules say."""
         rules = Rules() if rules is None else rules
         if not isinstance(rules, Rules):
             raise TypeError(f"rules must be a Rules, not {rules!r}")
@@ -146,13 +146,16 @@ def _counts(name: str, values: object, length: int, maximum: int) -> tuple[int, 
     return tuple(require_int(f"a number in {name}", count, 0, maximum) for count in counts)
 
 
-def _checked(rival: object, size: int) -> Rival:
+def _checked(rival: object, size: int, burnt: tuple[int, int]) -> Rival:
     if not isinstance(rival, Rival):
         raise TypeError(f"rival must be a Rival or None, not {rival!r}")
     require_int("rival.seeds", rival.seeds)
     if rival.place is not None:
-        side, _ = _counts("rival.place", rival.place, 2, size)
-        require_int("the side in rival.place", side, 0, 1)
+        side, hole = _counts("rival.place", rival.place, 2, size)
+        if hole < burnt[require_int("the side in rival.place", side, 0, 1)]:
+            raise ValueError(f"rival.place is {rival.place}, but that hole is burnt")
+    elif rival.seeds:
+        raise ValueError(f"the rival holds {rival.seeds} seeds, so rival.place can't be None")
     return rival
 
 

@@ -3,5 +3,6 @@
 from parlour.congkak.agents.basic import MinMax, Random
 from parlour.congkak.agents.champion import Champion
 from parlour.congkak.agents.neural import NeuralMinMax, NeuralNet
+from parlour.congkak.agents.perfect import Perfect
 
-__all__ = ["Champion", "MinMax", "NeuralMinMax", "NeuralNet", "Random"]
+__all__ = ["Champion", "MinMax", "NeuralMinMax", "NeuralNet", "Perfect", "Random"]

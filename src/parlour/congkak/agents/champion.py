@@ -1,10 +1,11 @@
-"""The suite's strongest agent."""
+"""The strongest agent that keeps to a small budget."""
 
 from __future__ import annotations
 
 import math
 import time
 from dataclasses import dataclass, field
+from functools import lru_cache
 from numbers import Real
 
 import numpy as np
@@ -13,7 +14,7 @@ from parlour.congkak.agents.basic import choices
 from parlour.congkak.analysis.budget_search import NOMINAL_SPEED, Analysis, Thinker
 from parlour.congkak.analysis.exact_value import SearchLimitError, Solver
 from parlour.congkak.analysis.learned_value import Evaluation, require_same_board, shipped_network
-from parlour.congkak.position import Position
+from parlour.congkak.position import Position, Rival
 from parlour.study.errors import require_int
 
 _DEFAULT_NODES = 20_000
@@ -67,6 +68,9 @@ class Champion:
     def analyse(self, position: Position) -> Analysis:
         """Search `position` within the budget."""
         choices(position)
+        return self._search(position) if self.seconds else _repeated(self, position, position.rival)
+
+    def _search(self, position: Position) -> Analysis:
         if self.evaluation is None:
             network = shipped_network(position.rules)
         else:
@@ -85,3 +89,9 @@ class Champion:
             except SearchLimitError:
                 spent = solver.nodes
         return Thinker(network, nodes, spent, deadline).alone(position)
+
+
+@lru_cache(maxsize=4096)
+def _repeated(champion: Champion, position: Position, rival: Rival | None) -> Analysis:
+    """Matches meet the same early positions again and again. `rival` completes the cache's key."""
+    return champion._search(position)

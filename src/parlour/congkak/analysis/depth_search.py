@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, Solver
+from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, Solver, checked_budget
 from parlour.congkak.analysis.learned_value import shipped_network
 from parlour.congkak.engine.alphabeta import (
     END_OF_LINE,
@@ -60,7 +60,7 @@ def search(
     SearchLimitError
         If the budget runs out. The message gives the bounds proven by then.
     """
-    max_nodes = require_int("max_nodes", max_nodes, 1, 1 << 62)
+    max_nodes = checked_budget(max_nodes)
     depth = None if depth is None else require_int("depth", depth, 0, MAX_DEPTH)
     if depth == 0 or position.is_over:
         return SearchResult(position.lead, (), 0)

@@ -8,6 +8,7 @@ from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.proof_search import prove
 from parlour.congkak.engine.search_memory import CHILD
 from parlour.congkak.position import Position, board_of, game_of
+from parlour.study.errors import require_int
 
 MAX_NODES = 500_000_000
 _MAX_TABLE_BITS = 23  # 64 MB
@@ -18,20 +19,27 @@ class SearchLimitError(RuntimeError):
     """A search used up its budget of nodes before it had an answer."""
 
 
+def checked_budget(max_nodes: object) -> int:
+    """`max_nodes` as a number of nodes, or a ValueError."""
+    return require_int("max_nodes", max_nodes, 1, 1 << 62)
+
+
 class Prover:
     """Proofs about the boards of `position`'s round, which share a table and a count of nodes."""
 
-    def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
-        self.game, self.network = game_of(position), network
-        self._progress = np.zeros(1, PROGRESS)[0]
-        bits = min(8 + position.seeds_left // 2, max_nodes.bit_length(), _MAX_TABLE_BITS)
-        self._table, self._stack = np.zeros(1 << bits, np.int64), np.empty(_STACK, CHILD)
-        self.nodes = 0
+    def __init__(self, position: Position, network: Record) -> None:
+        self.game, self.network, self.nodes = game_of(position), network, 0
+        self._progress, self._stack = np.zeros(1, PROGRESS)[0], np.empty(_STACK, CHILD)
+        self._max_bits = min(8 + position.seeds_left // 2, _MAX_TABLE_BITS)
+        self._table = np.zeros(0, np.int64)
 
     def bound(self, board: Board, player: int, target: int, limit: int) -> int | None:
         """How many of the seeds on `board` its mover gets: at least that many if it reaches
         `target`, and otherwise at most. None if `nodes` passes `limit` first."""
-        progress = self._progress
+        progress, table = self._progress, self._table
+        size = 1 << min(max(limit.bit_length(), 1), self._max_bits)
+        if size > len(table):  # the table grows with the work; a copy of each entry stays in reach
+            self._table = np.resize(table, size)
         progress["nodes"], progress["max_nodes"] = self.nodes, limit
         memory = self.network, progress, self._table, self._stack
         share = prove(self.game, *memory, 0, board, player, target)
@@ -48,7 +56,7 @@ class Solver(Prover):
     """The exact final lead of one unfinished position."""
 
     def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
-        super().__init__(position, network, max_nodes)
+        super().__init__(position, network)
         self._position, self._max_nodes = position, max_nodes
         self._low, self._high = 0, position.seeds_left
 

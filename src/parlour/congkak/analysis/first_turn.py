@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError
+from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, checked_budget
 from parlour.congkak.engine.chain import CHAIN, MAX_LENGTH, find_chain
 from parlour.congkak.position import Position, board_of, game_of
 from parlour.study.errors import require_int
@@ -35,7 +35,7 @@ def banking_line(
     """
     seeds = require_int("seeds", seeds, 1)
     chain = np.zeros(1, CHAIN)[0]
-    chain["max_nodes"] = require_int("max_nodes", max_nodes, 1, 1 << 62)
+    chain["max_nodes"] = checked_budget(max_nodes)
     if seeds > position.seeds_left:
         return None
     game, board = game_of(position), board_of(position)

@@ -1,10 +1,13 @@
 """Solving a zero-sum game in which both players choose at once."""
 
+from fractions import Fraction
+
 import numpy as np
-from numpy.typing import NDArray
+
+from parlour.study.arrays import Floats
 
 
-def equilibrium(payoffs: NDArray[np.float64]) -> NDArray[np.float64]:
+def equilibrium(payoffs: Floats) -> Floats:
     """The mix of rows that guarantees the row player the most, by linear programming."""
     from scipy.optimize import linprog
 
@@ -19,3 +22,17 @@ def equilibrium(payoffs: NDArray[np.float64]) -> NDArray[np.float64]:
         bounds=[(0, 1)] * rows + [(None, None)],
     )
     return np.asarray(result.x[:rows]).clip(min=0)
+
+
+def exact_equilibrium(payoffs: Floats) -> Floats:
+    """`equilibrium` for payoffs that are simple fractions, without the solver's rounding."""
+    return np.array([_fraction(chance) for chance in equilibrium(payoffs)])
+
+
+def game_value(payoffs: Floats) -> float:
+    """What the row player can guarantee, for payoffs that are simple fractions."""
+    return _fraction((equilibrium(payoffs) @ payoffs).min())
+
+
+def _fraction(number: float) -> float:
+    return float(Fraction(number).limit_denominator(10**6))

@@ -31,7 +31,7 @@ def test_a_node_budget_is_kept_and_reproducible(draw, rng):
     analysis = agent.analyse(position)
     assert analysis.hole in position.legal_moves()
     assert analysis.nodes <= agent.nodes
-    assert agent.analyse(position) == analysis
+    assert agent._search(position) == analysis
 
 
 @settings(max_examples=50)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from parlour.congkak import Match, Position, Rules, search, tournament
 from parlour.congkak.agents import Champion, MinMax
 from parlour.congkak.opening import Opening, sowing_with_rival
+from parlour.congkak.position import Rival
 
 generators = st.integers(0, 2**32).map(random.Random)
 
@@ -56,6 +57,7 @@ def test_there_is_a_rival_in_the_opening_and_only_then(draw, rng):
         ({"seeds": -1}, "rival.seeds"),
         ({"place": (2, 0)}, "side in rival.place"),
         ({"place": (0, 8)}, "rival.place"),
+        ({"place": None, "seeds": 1}, "can't be None"),
     ],
 )
 def test_an_impossible_rival_is_refused(fields, message):
@@ -63,6 +65,11 @@ def test_an_impossible_rival_is_refused(fields, message):
     assert replace(position).rival == position.rival
     with pytest.raises(ValueError, match=message):
         replace(position, rival=position.rival._replace(**fields))
+
+
+def test_a_hand_over_a_burnt_hole_is_refused():
+    with pytest.raises(ValueError, match="that hole is burnt"):
+        Position(Rules(3, 3), [(0, 3, 3), (3, 3, 3)], burnt=(1, 0), rival=Rival(2, (0, 0)))
 
 
 @pytest.mark.parametrize("options", [{}, {"play_out": True}, {"capture_needs_lap": True}])
@@ -91,7 +98,7 @@ def test_the_budget_is_kept_in_the_opening(draw, rng):
     assert analysis.nodes <= agent.nodes
     assert abs(analysis.value) <= rules.total_seeds
     assert agent(position, np.random.default_rng(0)) in position.legal_moves()
-    assert agent.analyse(position) == analysis
+    assert agent._search(position) == analysis
 
 
 def test_the_first_hole_is_drawn_from_a_mix_that_favours_neither_seat():

@@ -81,7 +81,7 @@ class Evaluation:
             max_iter=epochs,
             random_state=seed,
         )
-        fit_for_all_epochs(net, one_hot, np.asarray(gains) / _TARGET_SCALE, sample_weight)
+        _fit_for_all_epochs(net, one_hot, np.asarray(gains) / _TARGET_SCALE, sample_weight)
         return cls(
             net.coefs_[0].reshape(2, holes, _INPUTS, HIDDEN),
             net.intercepts_[0],
@@ -128,16 +128,18 @@ def encode(positions: Sequence[Position]) -> NDArray[np.uint8]:
     return np.where(is_burnt, BURNT_INPUT, np.minimum(seeds, MAX_COUNT)).astype(np.uint8)
 
 
-def fit_for_all_epochs(
-    net: Any, inputs: Any, targets: ArrayLike, weights: ArrayLike | None
-) -> None:
+def _fit_for_all_epochs(net: Any, inputs: Any, targets: Any, weights: ArrayLike | None) -> None:
     """Fit a scikit-learn net whose `max_iter` is a budget, not a failure to converge."""
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
     with warnings.catch_warnings(), threadpool_limits(1):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        net.fit(inputs, targets, sample_weight=weights)
+        warnings.filterwarnings("error", "Training interrupted")
+        try:
+            net.fit(inputs, targets, sample_weight=weights)
+        except UserWarning as warning:  # scikit-learn turns Ctrl-C into this, and would carry on
+            raise warning.__context__ or warning from None
 
 
 def require_same_board(agent: object, holes: int, position: Position) -> None:

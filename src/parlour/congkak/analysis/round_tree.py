@@ -128,9 +128,8 @@ class RoundTree:
             return
         (sowing, stop), node.moment = node.moment, None
         if stop == ticks.TOSS:
-            outcomes = {
-                landed.tobytes(): landed for landed in map(self._land, [sowing] * 2, (0, 1))
-            }
+            orders = self._land(sowing, 0), self._land(sowing, 1)
+            outcomes = {landed.tobytes(): landed for landed in orders}
             node.children = [self.moment(landed) for landed in outcomes.values()]
         elif stop == ticks.NOBODY:
             holes, choosers = holes_and_stores(sowing, self._size)[0], self._choosers(sowing)

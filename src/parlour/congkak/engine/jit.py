@@ -24,7 +24,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_
 
 @intrinsic
 def _handle_signals(context: Any) -> Any:
-    """Run Python's pending signal handlers, and leave the kernel if one raises, as Ctrl-C's does."""
+    """Run Python's pending signal handlers, and leave the kernel if one raises (Ctrl-C)."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         python, shape = context.get_python_api(builder), ir.FunctionType(cgutils.int32_t, [])

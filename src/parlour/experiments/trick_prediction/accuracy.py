@@ -3,7 +3,6 @@
 Predictions are (deals, 5, 4) tricks, or (seeds, deals, 5, 4).
 """
 
-import time
 from collections.abc import Mapping
 
 import numpy as np
@@ -14,7 +13,7 @@ from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.model import Predictor
-from parlour.bridge.solver import solve_batch
+from parlour.bridge.solver import cpu_time, solve_batch
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.experiments.counting.contenders import Entry, baselines, train_all
 from parlour.experiments.counting.contracts import KINDS, Kind, contracts
@@ -132,9 +131,9 @@ def tables_a_second(predictor: Predictor, deals: Deals, n_solved: int) -> dict[s
     few = deals[: require_int("n_timed", n_solved, 1, len(deals))]
     solve_batch(deals[:0])  # loads the library
     with threadpool_limits(1):
-        start = time.process_time()
+        start = cpu_time()
         predictor.predict(deals)
-        middle = time.process_time()
+        middle = cpu_time()
         solve_batch(few)
-        end = time.process_time()
+        end = cpu_time()
     return {"network": len(deals) / (middle - start), "solver": len(few) / (end - middle)}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parlour.bridge import Card, Deal, Seat, random_deals
-from parlour.bridge.deal import DealError
+from parlour.bridge.deal import DealError, read_hand
 
 N, E, S, W = "AQT9543.A842.AT.", "J6.Q763.432.A974", "7.KJ95.98765.865", "K82.T.KQJ.KQJT32"
 TEXT = f"N:{N} {E} {S} {W}"
@@ -38,6 +38,17 @@ def test_who_holds_what():
         f"N:... {E} {S} {W}",
         f"N:{N} {E} - {W}".replace(".", ". "),
         f"N:{N} {E} {S}".replace(".", " ."),
+        f"n {N} e {E} s {S} w {W} ",
+        f"West: {W}\nEast: {E}\nNorth: {N}\nSouth: {S}",
+        *(
+            "N:" + " ".join(form.format(*hand.split(".")) for hand in (N, E, S, W))
+            for form in (
+                "S{}.H{}.D{}.C{}",
+                "s{}h{}d{}c{}",
+                "♠ {} ♥ {} ♦ {} ♣ {}",
+                "S{}. H{}. D{}. C{}",
+            )
+        ),
     ],
 )
 def test_deals_as_people_type_them(typed):
@@ -81,3 +92,52 @@ def test_endplay_means_the_same_by_a_deal(deal, first):
 def test_stray_spaces_never_change_a_deal(deal, places):
     typed = "".join(" " * (place in places) + letter for place, letter in enumerate(str(deal)))
     assert Deal.from_pbn(typed) == deal
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        N,
+        "aq109543.a842.a10.-",
+        "AQT9543 A842 AT -",
+        "AQT9543, A842, A10, void",
+        "AQT9543-A842-AT-",
+        "A Q 10 9 5 4 3 . A 8 4 2 . A 10 . —",
+        "SAQT9543HA842DAT",
+        "dat ha842 saqt9543",
+        "S: AQT9543; H: A842; D: AT; C: -",
+        "♠AQ109543 ♥A842 ♦A10 ♣–",
+        "♠️ A Q 10 9 5 4 3\n♡ A 8 4 2\n♢ A 10\n♣️",
+        "SA, SQ, ST, S9, S5, S4, S3, HA, H8, H4, H2, DA, D10",
+        "A♠ Q♠ 10♠ 9♠ 5♠ 4♠ 3♠ A♥ 8♥ 4♥ 2♥ A♦ 10♦",
+    ],
+)
+def test_hands_as_people_type_them(typed):
+    assert read_hand(typed, "North") == Deal.from_pbn(TEXT).hand(Seat.N)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("AK52.K3.QJ94.A7", "South holds 12 cards, not 13"),
+        ("", "South holds 0 cards"),
+        ("AK52.KK.QJ94.A72", "South holds HK twice"),
+        ("AKxx.Kx.QJxx.Axx", "South's hand has 'X', which is not a rank"),
+        ("AK52.K3.QJ94A72", "South's hand .* is not four suits"),
+        ("SAK52.Q3.DQJ94.CA72", r"South's hand has '\.'"),
+        (13, "South's hand must be text"),
+    ],
+)
+def test_what_is_not_a_hand(typed, cause):
+    with pytest.raises(DealError, match=cause):
+        read_hand(typed, "South")
+
+
+@given(DEALS, st.sampled_from(["{}.{}.{}.{}", "S{} H{} D{} C{}", "♣{3} ♦{2} ♥{1} ♠{0}"]))
+def test_any_hand_reads_back(deal, form):
+    typed = form.format(*(deal.holding(Seat.E, suit) for suit in range(4)))
+    assert read_hand(typed, "East") == deal.hand(Seat.E)
+
+
+def test_a_set_of_cards_may_have_any_size():
+    assert read_hand("HK4", "hidden", size=None) == (Card.parse("H4"), Card.parse("HK"))

@@ -40,9 +40,12 @@ class Board:
     source : str
         Where the board came from, as `file:line`. It plays no part in comparing boards.
     result : int or None
-        The tricks that the declarer took at the table.
+        The tricks that the declarer took at the table: as recorded, claimed or played out.
     event, number : str, int or None
         The name of the event, and the board's number in it.
+    play : tuple of Card
+        The cards in the order played, from `lead` on, as far as they are known and legal.
+        Boards that differ only in this compare equal.
     """
 
     deal: Deal
@@ -57,6 +60,7 @@ class Board:
     result: int | None = None
     event: str = ""
     number: int | None = None
+    play: tuple[Card, ...] = field(default=(), compare=False)
 
     @property
     def passed_out(self) -> bool:

@@ -19,15 +19,15 @@ class Seat(IntEnum):
     @property
     def left(self) -> "Seat":
         """The next player clockwise, who leads when this one declares."""
-        return Seat((self + 1) % 4)
+        return _CLOCKWISE[self - 3]
 
     @property
     def partner(self) -> "Seat":
-        return Seat((self + 2) % 4)
+        return _CLOCKWISE[self - 2]
 
     @property
     def right(self) -> "Seat":
-        return Seat((self + 3) % 4)
+        return _CLOCKWISE[self - 1]
 
     @property
     def full_name(self) -> str:
@@ -85,6 +85,7 @@ class Card:
         return f"Card.parse({str(self)!r})"
 
 
+_CLOCKWISE = tuple(Seat)
 DECK = tuple(Card(Strain(suit), rank) for suit in range(4) for rank in range(13))
 
 # Every spelling, in upper case.

@@ -1,13 +1,13 @@
 """One deal: who holds each of the 52 cards."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.bridge.cards import DECK, RANKS, SEATS, Card, Seat
+from parlour.bridge.cards import DECK, RANKS, SEATS, SUITS, Card, Seat
 
 _TIDY_HAND = rb"(?=[^ ]{16}(?: |\Z))" + rb"\.".join([rb"([2-9TJQKA]*+)"] * 4)
 _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
@@ -16,7 +16,11 @@ _CODE_TABLES = 4 * [
     bytes.maketrans(RANKS.encode(), bytes(range(code, code + 13))) for code in range(128, 180, 13)
 ]
 _SEATS_FROM = [bytes((seat + card // 13) % 4 for card in range(52)) for seat in Seat]
-_LEFT_OUT = "..."
+
+_PLAIN = str.maketrans("♠♥♦♣♤♡♢♧—–‑−", 2 * SUITS + "----", "\ufe0e\ufe0f")
+_NOT_CARDS = str.maketrans("", "", SUITS + ".-:")
+_SUIT = re.compile(f"([{SUITS}])")
+_NAMED_HAND = re.compile(rf"\b({'|'.join(SEATS)})[\s:]++((?:[^\s.:]*+\.){{3}}[^\s.]*+)")
 
 
 class DealError(ValueError):
@@ -48,8 +52,9 @@ class Deal:
     def from_pbn(cls, text: str) -> "Deal":
         """The deal written as `N:AKQ.JT9.876.5432 ...`: hands clockwise from any first seat.
 
-        Either case will do, as will `10` for `T`, `-` for a void and stray spaces. One hand may
-        be left out: write `-` in its place, or nothing if it comes last.
+        Either case will do, as will `10` for `T`, `-` for a void, suit letters or symbols and
+        stray spaces. One hand may be left out: write `-` in its place, or nothing if it comes
+        last. If each of four hands has its seat before it, they may come in any order.
         """
         if not isinstance(text, str):
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
@@ -60,11 +65,33 @@ class Deal:
                 deal = object.__new__(cls)  # four hands of 13 already: don't count them again
                 object.__setattr__(deal, "seats", owners)
                 return deal
-        first, _, rest = text.upper().replace("10", "T").partition(":")
+        text = _plain(text).replace(",", " ")
+        if len(named := {SEATS[seat]: hand for seat, hand in _NAMED_HAND.findall(text)}) == 4:
+            return cls.from_hands([named[seat] for seat in Seat])
+        first, _, rest = text.partition(":")
         if (seat := SEATS.get(first.strip())) is None:
             raise DealError("a deal starts with the seat of its first hand: N:, E:, S: or W:")
-        hands = _split_hands(rest.replace("—", "-").replace("–", "-").replace(",", " "))
-        return cls(_typed_owners([hand.replace("-", "") for hand in hands], seat))
+        return cls.from_hands(_split_hands(rest), seat)
+
+    @classmethod
+    def from_hands(cls, hands: Sequence[str], first: Seat = Seat.N) -> "Deal":
+        """The deal of these hands, clockwise, each as `read_hand` takes it. One may be empty."""
+        if len(hands) > 4:
+            raise DealError(f"a deal has four hands, not {len(hands)}")
+        owners: dict[int, Seat] = {}
+        for offset, hand in enumerate(hands):
+            seat = Seat((first + offset) % 4)
+            cards = _card_indices(hand, seat.full_name)
+            for index in cards:
+                if owners.setdefault(index, seat) != seat:
+                    holders = f"{owners[index].full_name} and to {seat.full_name}"
+                    raise DealError(f"{DECK[index]} is dealt twice, to {holders}")
+            if len(cards) not in (0, 13):
+                raise DealError(f"{seat.full_name} holds {len(cards)} cards, not 13")
+        if len(owners) < 39:
+            raise DealError("more than one hand is left out")
+        left_out = min(set(Seat).difference(owners.values()), default=first)
+        return cls(bytes(owners.get(index, left_out) for index in range(52)))
 
     @property
     def owners(self) -> NDArray[np.int8]:
@@ -97,21 +124,64 @@ class Deal:
         return deal_svg(self)
 
 
+def read_hand(text: str, name: str, size: int | None = 13) -> tuple[Card, ...]:
+    """The cards of one hand, in deck order. Errors call its holder `name`.
+
+    Write the suits from spades down, `AK52.K3.QJ94.A72` or `AK52 K3 QJ94 A72`, or name them,
+    `SAK52 HK3 ...` or `♠AK52 ♥K3 ...`. Either case will do, `10` or `T`, and `-` for a void.
+    With `size=None`, any number of cards will do.
+    """
+    if not isinstance(text, str):
+        raise DealError(f"{name}'s hand must be text such as 'AK52.K3.QJ94.A72', not {text!r}")
+    cards = _card_indices(text, name)
+    if size is not None and len(cards) != size:
+        raise DealError(f"{name} holds {len(cards)} cards, not {size}")
+    return tuple(DECK[index] for index in sorted(cards))
+
+
+def _plain(text: str) -> str:
+    return text.upper().translate(_PLAIN).replace("10", "T").replace("VOID", "-").strip()
+
+
+def _card_indices(text: str, name: str) -> list[int]:
+    cards: list[int] = []
+    for suit, holding in _holdings(_plain(text), name):
+        for rank in "".join(holding.replace("-", "").replace(",", "").split()):
+            if rank not in RANKS:
+                raise DealError(f"{name}'s hand has {rank!r}, which is not a rank")
+            if (index := 13 * SUITS.index(suit) + RANKS.index(rank)) in cards:
+                raise DealError(f"{name} holds {DECK[index]} twice")
+            cards.append(index)
+    return cards
+
+
+def _holdings(text: str, name: str) -> Iterable[tuple[str, str]]:
+    """Each suit's letter and the text of its cards."""
+    first, *rest = (part.strip(" \t\n.:;/") for part in _SUIT.split(text))
+    if rest and not first:  # each suit comes before its cards
+        return zip(rest[::2], rest[1::2], strict=True)
+    if rest and not rest[-1]:  # or after them
+        return zip(rest[::2], [first, *rest[1::2]], strict=False)
+    for separator in (".", ",", "/", None, "-"):
+        if len(holdings := text.split(separator)) == 4:
+            return zip(SUITS, holdings, strict=True)
+    if text.strip("-"):
+        shown = text if len(text) <= 40 else text[:37] + "..."
+        raise DealError(f"{name}'s hand {shown!r} is not four suits, as in AK52.K3.QJ94.A72")
+    return ()
+
+
 def _split_hands(text: str) -> list[str]:
-    """Four strings of three dots each."""
-    words = [_LEFT_OUT if word == "-" else word for word in text.split()]
-    if len(words) == 3:
-        words.append(_LEFT_OUT)
-    if [word.count(".") for word in words] == [3, 3, 3, 3]:
+    words, dots = text.split(), text.count(".")
+    if len(words) in (3, 4) and all(word == "-" or word.count(".") == 3 for word in words):
         return words
-    dots = text.count(".")
-    if dots not in (9, 12):
+    if dots not in (9, 12) and (dots or not _SUIT.match(text.lstrip("- "))):
         raise DealError("a deal is four hands (or three), each four suits with dots between")
-    return _join_hands(text.split(), one_left_out=dots == 9)
+    return _join_hands(words, 3 if dots else 0)
 
 
-def _join_hands(words: list[str], one_left_out: bool) -> list[str]:
-    """Hands with spaces inside them: each one ends at its third dot and thirteenth card."""
+def _join_hands(words: list[str], dots: int) -> list[str]:
+    """Hands with spaces inside them: each one ends at its last dot and thirteenth card."""
     hands: list[str] = []
     gaps: list[int] = []  # where a lone dash stands between hands
     hand = ""
@@ -120,38 +190,17 @@ def _join_hands(words: list[str], one_left_out: bool) -> list[str]:
             gaps.append(len(hands))
             continue
         hand += word
-        if hand == _LEFT_OUT == word or len(hand.replace("-", "")) >= 16 or len(hand) > 20:
+        whole = len(hand.translate(_NOT_CARDS)) >= 13 and hand.count(".") >= dots
+        if whole or hand == "..." == word or len(hand) > 40:
             hands.append(hand)
             hand = ""
-    if hand:
+    if hand.strip(SUITS + "-:"):  # more than a last void
         hands.append(hand)
-    if [hand.count(".") for hand in hands] != [3] * (4 - one_left_out):
+    if len(hands) not in (3, 4) or any(hand.count(".") != dots for hand in hands):
         raise DealError("the cards don't divide into hands of 13, each with four suits")
-    if one_left_out:
-        gap = gaps[0] if gaps else 3
-        before, after = ["", *hands, ""][gap : gap + 2]
-        if len(gaps) > 1 or (gaps and (before.endswith(".") or after.startswith("."))):
+    if len(hands) == 3 and gaps:
+        before, after = ["", *hands, ""][gaps[0] : gaps[0] + 2]
+        if len(gaps) > 1 or before.endswith(".") or after.startswith("."):
             raise DealError("a lone - may be a void or the hand left out: remove the stray spaces")
-        hands.insert(gap, _LEFT_OUT)
+        hands.insert(gaps[0], "")
     return hands
-
-
-def _typed_owners(hands: list[str], first: Seat) -> bytes:
-    """Each card's seat, or the first thing that is wrong with the hands."""
-    seats = [Seat((first + offset) % 4) for offset in range(4)]
-    owners: dict[int, Seat] = {}
-    for seat, hand in zip(seats, hands, strict=True):
-        for suit, holding in enumerate(hand.split(".")):
-            for rank in holding:
-                if rank not in RANKS:
-                    raise DealError(f"{seat.full_name}'s hand has {rank!r}, which is not a rank")
-                if (index := 13 * suit + RANKS.index(rank)) in owners:
-                    holders = f"{owners[index].full_name} and to {seat.full_name}"
-                    raise DealError(f"{DECK[index]} is dealt twice, to {holders}")
-                owners[index] = seat
-        if len(hand) not in (3, 16):
-            raise DealError(f"{seat.full_name} holds {len(hand) - 3} cards, not 13")
-    if len(owners) < 39:
-        raise DealError("more than one hand is left out")
-    left_out = seats[hands.index(_LEFT_OUT)] if _LEFT_OUT in hands else first
-    return bytes(owners.get(index, left_out) for index in range(52))

@@ -83,7 +83,7 @@ def test_lines_without_results_are_unsolved_deals(saved, line):
     ("line", "cause"),
     [
         (LINE.replace("K82", "A82"), "SA is dealt twice, to West and to North"),
-        (LINE.replace("K82", "KK2"), "SK is dealt twice, to West and to West"),
+        (LINE.replace("K82", "KK2"), "West holds SK twice"),
         (LINE.replace("K82", "Z82"), "West's hand has 'Z'"),
         (LINE.replace("K82.", "K.2."), "four hands"),
         (LINE.replace("4444", "444E"), "is not 20 results"),

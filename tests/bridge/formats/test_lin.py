@@ -1,4 +1,5 @@
 from dataclasses import replace
+from html import escape
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -43,6 +44,13 @@ SAME_BOARD = {
     "link with plus signs": f"{VIEWER}lin={quote_plus(GAME)}",
     "link with bare bars": f"{VIEWER}lin={GAME}",
     "link in a page": f'<a href="{VIEWER}bbo=y&amp;lin={quote(GAME)}">Movie</a>',
+    **{
+        f"link with {alert} in an alert": f"{VIEWER}lin={GAME}".replace("1N|", f"1N|an|{alert}|")
+        for alert in ("<3 spades", ">5 points", '"forcing"', "partner's", "&more=1", "5+")
+    },
+    "link in angle brackets": f"See <{VIEWER}lin={quote(GAME)}> for it",
+    "link in a paragraph": f"<p>{VIEWER}lin={quote(GAME)}</p>",
+    "link broken over lines": f"{VIEWER}lin={quote(GAME)}".replace("%7Cah", "%7C\nah"),
     "link by seats": f"{VIEWER}s=s7hkj95d98765c865&n=saqt9543ha842dat&e={EAST}&d=n&v=n&b=7"
     "&a=1sp1n(forcing)2c2h3c4hxppp&p=cac5&c=10",
 }
@@ -52,6 +60,39 @@ SAME_BOARD = {
 def test_spellings_of_the_same_board(read, text):
     assert read(text) == [BOARD]
     assert read(f"{text}\n{text}\n") == [BOARD, BOARD]
+
+
+BY_SEATS = SAME_BOARD["link by seats"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("&d=n", "", {}),
+        ("&d=n", "&d=North", {}),
+        ("&v=n", "&v=both", {"vulnerability": "All"}),
+        ("&v=n", "", {"vulnerability": "None"}),
+        ("&", "&amp;", {}),
+        ("(forcing)", "(<3 spades & 6+)", {}),
+    ],
+)
+def test_a_link_is_read_as_the_viewer_reads_it(old, new, changes):
+    assert read_boards(BY_SEATS.replace(old, new), strict=True) == [replace(BOARD, **changes)]
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+@pytest.mark.parametrize("link", [f"{VIEWER}myhand=M-1", BY_SEATS, SAME_BOARD["link"]])
+def test_a_link_in_a_comment_is_only_a_comment(read, link, gap):
+    game = GAME.replace("mc|10|", f"nt|see{gap}{link}|pg||")
+    assert read(f"vg|,,,7|rs|4HNx+1|\nqx|o7|{game}") == [replace(BOARD, result=11)]
+
+
+def test_a_web_page_gives_each_link_once_and_nothing_else(read):
+    link = f"<a href='{escape(BY_SEATS)}'>7</a>"
+    script = f'<script>movie = "{GAME}"</script>\n'
+    assert read(f"<!DOCTYPE html>\n{link}\n{script}{link}") == [BOARD]
+    with pytest.raises(DataError, match="web page"):
+        read(f"<html>{script}{script}")
 
 
 def test_a_link_is_read_in_place_of_a_path():
@@ -97,16 +138,31 @@ def test_the_result_comes_from_a_whole_play(read, bid, tricks):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("pc|CA", "pc|CK", "the lead CK is in West's hand, but East is on lead"),
-        ("mb|2C", "mb|1C", "West can't call 1C over 1NT"),
-        ("mb|2C", "mb|9C", "'9' is not a call"),
-        ("md|3", "md|", "the auction has no dealer"),
         ("SJ6", "SJ", "East holds 12 cards, not 13"),
-        ("SJ6", "J6", "the hand 'J6HQ763D432CA974' doesn't start with a suit"),
+        ("SJ6", "J6", "East's hand 'J6HQ763D432CA974' is not four suits, as in AK52.K3.QJ94.A72"),
         (HANDS, "", "the record has no deal"),
-        ("mc|10", "mc|14", "'14' is not a result of 4HX"),
     ],
 )
-def test_a_bad_record_is_reported_and_the_rest_load(salvage, old, new, cause):
+def test_a_bad_deal_is_reported_and_the_rest_load(salvage, old, new, cause):
     text = "\n".join([GAME, GAME.replace(old, new), GAME])
     assert salvage(text) == ([BOARD, BOARD], [f"2: {cause} (skipped)"])
+
+
+NO_BIDDING = {"auction": (), "contract": None, "result": None}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause", "lost"),
+    [
+        ("pc|CA", "pc|CK", "the lead CK is in West's hand, but East is on lead", {"lead": None}),
+        ("mb|2C", "mb|1C", "West can't call 1C over 1NT", NO_BIDDING),
+        ("mb|2C", "mb|9C", "'9' is not a call", NO_BIDDING),
+        ("md|3", "md|", "the auction has no dealer", NO_BIDDING | {"dealer": None}),
+        ("mc|10", "mc|14", "'14' is not a result of 4HX", {"result": None}),
+        ("sv|n", "sv|z", "'z' is not a vulnerability", {"vulnerability": None}),
+    ],
+)
+def test_a_bad_field_costs_only_itself(salvage, old, new, cause, lost):
+    boards, (problem,) = salvage("\n".join([GAME, GAME.replace(old, new)]))
+    assert boards == [BOARD, replace(BOARD, **lost)]
+    assert problem.startswith(f"2: {cause} (kept without its ")

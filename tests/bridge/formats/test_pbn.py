@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain
+from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain, random_deals
 from parlour.study import DataError
 
 DEAL = "N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32"
@@ -86,7 +86,10 @@ SAME_BOARD = {
     "hand left out": ("J6.Q763.432.A974", "-"),
     "another first seat": (DEAL, f"W:{DEAL[-16:]} {DEAL[2:-17]}"),
     "rank first": ("CA C5", "AC 5C"),
-    "revoke": ("C5 C2", "^R H5 C2"),
+    "star after a card": ("H2\n*", "H2*"),
+    "star after a call": ("Pass Pass Pass", "Pass Pass Pass*"),
+    "play from West": ('"E"]\nCA C5 C2 H2', '"W"]\nC2 H2 CA C5'),
+    "suit letters": ("J6.Q763.432.A974", "SJ6.HQ763.D432.CA974"),
     "statistics after the play": ("*\n", "*\nGenerated 1000 hands\nTime needed 0.1 sec\n"),
     "heading record": ("[Event", '[Event "Welcome"]\n[Deal ""]\n\n[Event'),
     "unknown section": ("[Auction", '[TotalScoreTable "Rank;Names"]\n1 "A [b] c"\n[Auction'),
@@ -128,9 +131,9 @@ def test_hash_means_as_before(read):
     assert read(f"{GAME}\n{again}") == [BOARD, BOARD]
 
 
-def test_two_hashes_mean_from_here_on(read):
+def test_two_hashes_mean_from_here_on_until_redefined(read):
     text = "\n".join([changed("Club night", "##Cup"), RECORD, changed("Club", "Ladies'"), RECORD])
-    assert [board.event for board in read(text)] == ["Cup", "Cup", "Ladies' night", "Cup"]
+    assert [board.event for board in read(text)] == ["Cup"] * 2 + ["Ladies' night"] * 2
 
 
 def test_a_second_table_shares_the_deal_but_not_the_play(read):
@@ -181,7 +184,7 @@ def test_dummy_may_play_the_hand(read):
     assert read(text) == [replace(BOARD, declarer=Seat.S, lead=Card.parse("CK"))]
 
 
-@pytest.mark.parametrize("play", ["- C5 C2 H2", "*", "C- - - -", "C4 - ^L CK H2", "\nTime 2 s"])
+@pytest.mark.parametrize("play", ["- C5 C2 H2", "*", "C- - - -", "\nTime 2 s"])
 def test_an_unknown_or_irregular_lead_is_left_out(read, play):
     assert read(changed("CA C5 C2 H2\n*", play)) == [replace(BOARD, lead=None)]
 
@@ -202,34 +205,11 @@ BAD = {
     "6: SA is dealt twice, to North and to East": ("J6.", "AJ."),
     "6: more than one hand is left out": ("J6.Q763.432.A974 7.KJ95.98765.865", "- -"),
     "6: the record has no deal": (DEAL, "?"),
-    "4: 'Q' is not a seat": ('[Dealer "N"]', '[Dealer "Q"]'),
-    "5: 'Red' is not a vulnerability": ('"NS"', '"Red"'),
-    "8: '8H' is not a contract": ("4HX", "8H"),
-    "8: the auction gives 4HX, not 4H": ("4HX", "4H"),
-    "8: the auction gives no contract, not 4HX": (CALLS, "AP"),
-    "8: the auction gives 5C, not 4HX": (CALLS, "5C *"),
-    "8: the contract is Pass, but the auction has a bid": ("4HX", "Pass"),
-    "9: '14' is not a result of 4HX": ('"10"', '"14"'),
-    "7: the auction makes North declarer, not South": (
-        '[Declarer "N"]',
-        '[Declarer "S"]',
-        "CA",
-        "-",
-    ),
-    "10: '2Z' is not a call": ("2C", "2Z"),
-    "10: West can't call 1C over 1NT": ("2C", "1C", "4HX", "?"),
-    "10: '5C' comes after the auction has ended": ("Pass Pass Pass", "Pass Pass Pass 5C"),
-    "10: North deals, but East calls first": ('[Auction "N"]', '[Auction "E"]'),
-    "14: the lead CK is in West's hand, but East is on lead": ("CA", "CK"),
-    "14: North declares, but West leads": ('[Play "E"]', '[Play "W"]'),
-    "14: 'C1' is not a card": ("CA", "C1"),
-    "14: CA is led, but the board was passed out": (CALLS, "AP\n\n", "4HX", "Pass"),
-    "11: a comment opens with { and is never closed": ("2C", "2C {natural"),
 }
 
 
 @pytest.mark.parametrize(("problem", "change"), BAD.items(), ids=list(BAD))
-def test_a_bad_record_is_reported_and_the_rest_load(read, salvage, problem, change):
+def test_a_bad_deal_is_reported_and_the_rest_load(read, salvage, problem, change):
     text = f"{changed(*change)}\n{RECORD}{{a later comment}}"
     assert salvage(text) == ([RECORD_BOARD], [f"{problem} (skipped)"])
     with pytest.raises(DataError) as caught:
@@ -237,14 +217,63 @@ def test_a_bad_record_is_reported_and_the_rest_load(read, salvage, problem, chan
     assert str(caught.value).endswith(f"boards:{problem}")
 
 
-def test_an_auction_that_the_rest_outvotes_is_reported_and_dropped(read, salvage):
-    text = changed("1S Pass", "Pass 1S Pass")
-    assert salvage(text) == (
-        [replace(BOARD, auction=())],
-        ["10: the auction makes East declarer, not North (kept without its auction)"],
-    )
-    with pytest.raises(DataError, match="makes East declarer"):
+AUCTION, LEAD = {"auction": ()}, {"lead": None}
+BAD_FIELDS = {
+    "4: 'Q' is not a seat": ({}, '[Dealer "N"]', '[Dealer "Q"]'),
+    "5: 'Red' is not a vulnerability": ({"vulnerability": None}, '"NS"', '"Red"'),
+    "7: 'nord' is not a seat": ({}, '[Declarer "N"]', '[Declarer "nord"]'),
+    "7: the auction makes North declarer, not South": ({}, '[Declarer "N"]', '[Declarer "S"]'),
+    "8: '8H' is not a contract": ({}, "4HX", "8H"),
+    "8: the contract is Pass, but the auction has a bid": ({}, "4HX", "Pass"),
+    "9: '14' is not a result of 4HX": ({"result": None}, '"10"', '"14"'),
+    "9: '-9000' is not a result of 4HX": ({"result": None}, '"10"', '"-9000"'),
+    "10: the auction gives 4H, not 4HX": (AUCTION, "4H X", "4H"),
+    "10: the auction gives no contract, not 4HX": (AUCTION, CALLS, "AP"),
+    "10: the auction gives 5C, not 4HX": (AUCTION, CALLS, "5C *"),
+    "10: the auction makes East declarer, not North": (AUCTION, "1S Pass", "Pass 1S Pass"),
+    "10: '2Z' is not a call": (AUCTION, "2C", "2Z"),
+    "10: '5C' comes after the auction has ended": (AUCTION, "Pass Pass Pass", "AP 5C"),
+    "10: North deals, but East calls first": (AUCTION, '[Auction "N"]', '[Auction "E"]'),
+    "10: West can't call 1C over 1NT": (
+        AUCTION | {"contract": None, "result": None},
+        *("2C", "1C", "4HX", "?"),
+    ),
+    "11: a comment opens with { and is never closed": (
+        {"auction": BOARD.auction[:4]},
+        *("2C", "2C {natural"),
+    ),
+    "14: the lead CK is in West's hand, but East is on lead": (LEAD, "CA", "CK"),
+    "14: North declares, but West leads": (LEAD, '"E"]\nCA C5 C2 H2', '"W"]\nCK'),
+    "14: 'C1' is not a card": (LEAD, "CA", "C1"),
+    "14: 'Est' is not a seat": ({}, '[Play "E"]', '[Play "Est"]'),
+    "14: CA is led, but nobody is declarer": (
+        dict.fromkeys(("contract", "declarer", "lead", "result")) | {"auction": ("Pass",) * 4},
+        *(CALLS, "AP\n\n", "4HX", "Pass"),
+    ),
+    "17: 'N S 14' is not a double dummy result": ({}, "*", '*\n[OptimumResultTable ""]\nN S 14'),
+}
+
+
+@pytest.mark.parametrize(("problem", "change"), BAD_FIELDS.items(), ids=list(BAD_FIELDS))
+def test_a_bad_field_costs_only_itself(read, salvage, problem, change):
+    lost, *edits = change
+    text = f"{changed(*edits)}\n{RECORD}{{a later comment}}"
+    boards, (reported,) = salvage(text)
+    assert boards == [replace(BOARD, **lost), RECORD_BOARD]
+    assert reported.startswith(f"{problem} (")
+    with pytest.raises(DataError) as caught:
         read(text)
+    assert str(caught.value).endswith(f"boards:{problem}")
+
+
+def test_an_unclosed_comment_swallows_no_tag(salvage):
+    boards, (problem,) = salvage(changed("[Declarer", "{one\n[Declarer", "[Auc", "{two}\n[Auc"))
+    assert (boards, problem[:19]) == ([BOARD], "7: a comment opens ")
+
+
+@pytest.mark.parametrize("row", ["+ - - -", "- - - +", "- - - HA+"])
+def test_the_result_of_play_that_is_to_go_on_is_not_final(read, row):
+    assert read(changed("*", row, '"10"', '"1"')) == [replace(BOARD, result=None)]
 
 
 def rows(layout, table=TABLE, seats="NESW"):
@@ -287,6 +316,15 @@ def test_a_table_of_makeable_contracts_is_not_a_double_dummy_table(read, filler)
     assert read(GAME + HEADER + rows(ROW, makeable)) == [BOARD]
 
 
+@pytest.mark.parametrize("stars", ["", f'[DoubleDummyTricks "{"*" * 20}"]\n'])
+@pytest.mark.parametrize("kept", [(), (1, 2, 3, 4)])
+def test_zeros_for_what_was_not_analysed_are_no_table(read, stars, kept):
+    zeros = [row if strain in kept else [0] * 4 for strain, row in enumerate(TABLE)]
+    others = [f'[Deal "{deal}"]\n{HEADER}{rows(ROW)}' for deal in random_deals(25)]
+    boards = read("\n".join([GAME + stars + HEADER + rows(ROW, zeros), *others]))
+    assert [board.tricks for board in boards] == [None] + [TABLE] * 25
+
+
 @pytest.mark.parametrize(
     ("tags", "cause"),
     [
@@ -327,12 +365,21 @@ def test_the_records_own_game_is_not_counted_twice(read):
 
 def test_a_bad_row_loses_only_itself(salvage):
     boards, problems = salvage(GAME + SCORES.replace("D10", "DK").replace('?   "620"', ""))
-    assert len(boards) == 2
+    assert [(str(b.contract), b.lead, b.result) for b in boards[1:]] == [
+        ("5CX", None, 9),
+        ("None", None, None),
+    ]
     assert problems == [
-        "19: the lead DK is in West's hand, but North is on lead (skipped)",
+        "19: the lead DK is in West's hand, but North is on lead (kept without its play)",
         "22: the row has 5 cells for 7 columns (skipped)",
     ]
 
 
-def test_a_score_table_without_leads_leaves_one_board(read):
-    assert read(RECORD + '[ScoreTable "Contract;Declarer"]\n4S E\n3C N') == [RECORD_BOARD]
+def test_a_score_table_needs_contracts_but_not_leads(read):
+    boards = read(RECORD + '[ScoreTable "Contract;Declarer;Result"]\n4S E 9\n3C N +1')
+    assert [(str(b.contract), b.declarer, b.result) for b in boards] == [
+        ("4S", Seat.E, 9),
+        ("3C", Seat.N, 10),
+    ]
+    assert read(RECORD + '[ScoreTable "Table;Score_NS"]\n1 420\n2 -50') == [RECORD_BOARD]
+    assert len(read(GAME + '[ScoreTable "Contract;Declarer;Result"]\n4HX N 10\n4HX N 9')) == 2

@@ -1,13 +1,14 @@
-"""The laws of the auction, and the check that a board agrees with itself."""
+"""The laws of the auction."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from parlour.bridge.board import Contract
-from parlour.bridge.cards import Card, Seat
-from parlour.bridge.deal import Deal
+from parlour.bridge.cards import Seat
 from parlour.bridge.formats.notation import CONTRACTS
 from parlour.bridge.formats.problems import RecordError, quoted
+
+Calls = tuple[str, ...]
 
 BIDS = tuple(f"{level}{strain}" for level in range(1, 8) for strain in ("C", "D", "H", "S", "NT"))
 _HEIGHT = {bid: height for height, bid in enumerate(BIDS)}
@@ -31,20 +32,21 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
         if call == "Pass":
             continue
         if turn >= length:
-            raise RecordError(f"{quoted(call)} comes after the auction has ended", "auction")
+            raise RecordError(f"{quoted(call)} comes after the auction has ended")
         length = turn + 4
-        if call in _HEIGHT:
-            legal = _HEIGHT[call] > height
+        bid = _HEIGHT.get(call)
+        if bid is not None:
+            legal = bid > height
         elif call in ("X", "XX"):
             legal = height >= 0 and call == risk + "X" and (turn - bidder) % 2 != len(risk)
         else:
-            raise RecordError(f"{quoted(call)} is not a call", "auction")
+            raise RecordError(f"{quoted(call)} is not a call")
         if not (legal or fault):
             standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
             fault = f"{_SEATS[(dealer + turn) % 4].full_name} can't call {call} {standing}"
-        if call in _HEIGHT:
-            height, bidder, risk = _HEIGHT[call], turn, ""
-            declarer = first_to_name.setdefault(height % 5 + turn % 2 * 5, turn)
+        if bid is not None:
+            height, bidder, risk = bid, turn, ""
+            declarer = first_to_name.setdefault(bid % 5 + turn % 2 * 5, turn)
         else:
             risk = max(risk, call)
     if height < 0:
@@ -53,8 +55,8 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
 
 
 def settle(
-    calls: tuple[str, ...], dealer: Seat | None, contract: Contract | None = None
-) -> tuple[tuple[str, ...], Contract | None, Seat | None]:
+    calls: Calls, dealer: Seat | None, contract: Contract | None = None
+) -> tuple[Calls, Contract | None, Seat | None]:
     """The auction without spare passes, the contract, and the declarer if the calls tell it.
 
     `contract` is what the record states. An illegal call is let pass only if that bears it out.
@@ -64,27 +66,15 @@ def settle(
     reached, declarer, length, fault = outcome(calls, dealer or _SEATS[0])
     confirmed = contract is not None and (contract is reached or contract == reached)
     if fault and not confirmed:
-        raise RecordError(fault, "auction")
+        raise RecordError(fault)
     if dealer is None and reached is not None:
-        raise RecordError("the auction has no dealer", "auction")
+        raise RecordError("the auction has no dealer")
     unfinished = len(calls) < length  # then anything higher may have followed
     if unfinished and (contract is None or reached is None or _rank(contract) > _rank(reached)):
         return calls, contract, None
     if contract is not None and not confirmed:
-        cause = f"the auction gives {reached or 'no contract'}, not {contract}"
-        raise RecordError(cause, "contract")
+        raise RecordError(f"the auction gives {reached or 'no contract'}, not {contract}")
     return calls[:length], reached, declarer
-
-
-def check_lead(deal: Deal, declarer: Seat | None, lead: Card | None) -> None:
-    """Raise a `RecordError` unless the player on the declarer's left holds the lead."""
-    if lead is None:
-        return
-    if declarer is None:
-        raise RecordError(f"{lead} is led, but nobody is declarer", "play")
-    if deal.seats[lead.index] != (declarer + 1) % 4:
-        holder, leader = deal.owner(lead).full_name, declarer.left.full_name
-        raise RecordError(f"the lead {lead} is in {holder}'s hand, but {leader} is on lead", "play")
 
 
 def _rank(contract: Contract) -> tuple[int, int]:

@@ -1,26 +1,22 @@
-"""Boards from Bridge Base Online: LIN text and hand viewer links."""
+"""Boards from Bridge Base Online's LIN text."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, unquote_plus
 
-from parlour.bridge.board import PASSED_OUT, Board, Contract
+from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import CARDS, SEATS, Card, Seat
 from parlour.bridge.deal import Deal, DealError
-from parlour.bridge.formats import notation
-from parlour.bridge.formats.auction import check_lead, settle
-from parlour.bridge.formats.notation import CALLS, CONTRACTS, read_lead, read_number, read_tricks
-from parlour.bridge.formats.problems import RecordError, Report, quoted
-
-LINK = re.compile(r"handviewer\.html\?([^\n\"<>]*+)|[?&](lin=[^\n\"<>]*+)", re.IGNORECASE)
+from parlour.bridge.formats.game import read_bidding, read_play
+from parlour.bridge.formats.notation import CALLS, CONTRACTS, look_up, read_number
+from parlour.bridge.formats.problems import Fault, Report
+from parlour.bridge.formats.viewer_links import as_lin
 
 _DEALERS = {"1": Seat.S, "2": Seat.W, "3": Seat.N, "4": Seat.E}
 _VULNERABILITIES = {"O": "None", "0": "None", "-": "None", "N": "NS", "E": "EW", "B": "All"}
 # A line that starts a board, after one that has lost its last bar.
 _UNFINISHED_LINE = re.compile(r"(?<=[^|\s])(?=\s++(?<=\n)(?:pn|qx|md|vg)\|)", re.IGNORECASE)
 _CALL = re.compile(r"[1-7](?:NT|[SHDCN])|PASS|XX|RDBL|DBL|[PDRX]|[^!?*-]")
-_HOLDING = re.compile(r"([SHDC])([^SHDC]*+)")
 _LISTED_RESULT = re.compile(r"([1-7](?:NT|[SHDCN]))([NESW])(X{0,2})(=|[+-][0-9]+|)")
 
 
@@ -44,41 +40,13 @@ class _Record:
 def read_lin(text: str, report: Report) -> list[Board]:
     """Every good board in the text; the bad records go to `report`."""
     boards = []
-    for record in _records(_UNFINISHED_LINE.sub("|", _without_links(text))):
+    for record in _records(_UNFINISHED_LINE.sub("|", as_lin(text))):
         if record.values.get("md", "").strip("01234,") or record.calls:
             try:
-                boards.append(_board(record, report.place(record.line)))
-            except (RecordError, DealError) as error:
+                boards.append(_board(record, report))
+            except DealError as error:
                 report.add(record.line, error)
     return boards
-
-
-def _without_links(text: str) -> str:
-    """The text with each link replaced by the LIN that it carries."""
-    if not LINK.search(text):
-        return text
-    return "\n".join(
-        "".join(_link_as_lin(a or b) for a, b in LINK.findall(line)) or unquote_plus(line)
-        for line in text.split("\n")
-    )
-
-
-def _link_as_lin(query: str) -> str:
-    if lin := re.search(r"(?:^|[&;])lin=(.*)", query, re.IGNORECASE):
-        carried = re.sub(r"(?<=\|)&.*", "", unquote_plus(lin[1]).replace("\n", " "))
-        return carried.replace("\r", " ")
-    given = {key: re.sub(r"[|\s]", "", value) for key, value in parse_qsl(query.lower())}
-    dealer = {seat.name.lower(): digit for digit, seat in _DEALERS.items()}.get(given.get("d", ""))
-    hands = ",".join(given.get(seat, "") for seat in "swne")
-    calls, play = (re.sub(r"\([^()]*+\)|\{[^{}]*+\}", "", given.get(key, "")) for key in "ap")
-    cards = "".join(f"pc|{card}|" for card in re.findall(r"[shdc][^shdc]*+", play))
-    listed = ""
-    if bare := re.fullmatch(r"-([1-7][shdcn])(x{0,2})([nesw])", calls):  # a contract, no auction
-        listed, calls = f"{bare[1]}{bare[3]}{bare[2]}", ""
-    return (
-        f"vg|,,,0|rs|{listed}|qx|0|md|{dealer or ''}{hands}|sv|{given.get('v', '')}|"
-        f"ah|{given.get('b', '')}|mb|{calls}|{cards}mc|{given.get('c', '')}|"
-    )
 
 
 def _pairs(text: str) -> Iterator[tuple[int, str, str]]:
@@ -141,60 +109,47 @@ class _Match:
         return record
 
 
-def _board(record: _Record, source: str) -> Board:
-    values = record.values
-    hands = values.get("md", "")
-    deal, dealer = _deal(hands.lstrip("01234")), _DEALERS.get(hands[:1])
+def _board(record: _Record, report: Report) -> Board:
+    values, faults = record.values, list[Fault]()
+    dealer, hands = _DEALERS.get(values.get("md", "")[:1]), values.get("md", "").lstrip("01234")
+    if not hands.strip(","):
+        raise DealError("the record has no deal")
+    deal = Deal.from_hands(hands.rstrip(", ").split(","), Seat.S)
+    cards = [CARDS.get(name, name) for name in record.cards]
     calls = tuple(CALLS.get(call, call) for call in record.calls)
-    if record.cards and calls:
+    if cards and calls:
         calls += PASSED_OUT  # the play shows that any passes left out were made
-    calls, contract, declarer = settle(calls, dealer)
-    tricks = values.get("mc", "")
+    leader = deal.owner(cards[0]) if cards and isinstance(cards[0], Card) else None
+    calls, contract, declarer = read_bidding(calls, dealer, "", "", leader, faults)
+    taken = values.get("mc", "")
     if listed := _LISTED_RESULT.fullmatch(record.listed_result):
         stated = CONTRACTS[listed[1] + listed[3]], SEATS[listed[2]]
         if not calls:
             contract, declarer = stated
         if stated == (contract, declarer):
-            tricks = tricks or listed[4]
-    result = read_tricks(tricks, contract)
-    lead = read_lead(record.cards[0]) if record.cards else None
-    if lead is not None and not calls and declarer is None:
-        declarer = deal.owner(lead).right
-    check_lead(deal, declarer, lead)
-    if result is None and contract is not None and declarer is not None:
-        result = _tricks_won(deal, contract, declarer, record.cards)
-    at_risk = notation.look_up(_VULNERABILITIES, values.get("sv", ""), "a vulnerability", "")
-    number = _number_in(values.get("ah") or values.get("qx", "")) or None
-    game = dealer, calls, contract, declarer, lead
-    return Board(deal, *game, None, at_risk, source, result, record.event, number)
-
-
-def _deal(text: str) -> Deal:
-    """Hands from South on, each with its suits' letters before their ranks."""
-    if not text.strip(","):
-        raise RecordError("the record has no deal")
-    hands = []
-    for hand in "".join(text.upper().split()).rstrip(",").split(","):
-        if hand and hand[0] not in "SHDC":
-            raise RecordError(f"the hand {quoted(hand)} doesn't start with a suit")
-        holdings = _HOLDING.findall(hand)
-        hands.append(".".join("".join(r for s, r in holdings if s == suit) for suit in "SHDC"))
-    return Deal.from_pbn("S:" + " ".join(hands + ["-"] * (4 - len(hands))))
+            taken = taken or listed[4]
+    play, result = read_play(deal, contract, declarer, cards, None, taken, faults)
+    at_risk = look_up(
+        _VULNERABILITIES, values.get("sv", ""), "a vulnerability", "vulnerable", faults
+    )
+    for fault in faults:
+        report.add_fault(record.line, fault)
+    return Board(
+        deal=deal,
+        dealer=dealer,
+        auction=calls,
+        contract=contract,
+        declarer=declarer,
+        lead=play[0] if play else None,
+        vulnerability=at_risk,
+        source=report.place(record.line),
+        result=result,
+        event=record.event,
+        number=_number_in(values.get("ah") or values.get("qx", "")) or None,
+        play=play,
+    )
 
 
 def _number_in(text: str) -> int | None:
     digits = re.search(r"[0-9]+", text)
     return read_number(digits[0]) if digits else None
-
-
-def _tricks_won(deal: Deal, contract: Contract, declarer: Seat, names: list[str]) -> int | None:
-    """The declarer's tricks, if all 52 cards were played."""
-    cards = [CARDS[name] for name in names if name in CARDS]
-    if not len(cards) == len(set(cards)) == 52:
-        return None
-    winners = (_winner(cards[start : start + 4], contract) for start in range(0, 52, 4))
-    return sum(deal.owner(card) % 2 == declarer % 2 for card in winners)
-
-
-def _winner(trick: list[Card], contract: Contract) -> Card:
-    return max(trick, key=lambda c: (c.suit == contract.strain, c.suit == trick[0].suit, c.rank))

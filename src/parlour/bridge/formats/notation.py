@@ -1,12 +1,12 @@
-"""The spellings of calls, contracts and results that the formats share."""
+"""The spellings of calls, contracts and vulnerabilities that the formats share."""
 
 import re
 from collections.abc import Mapping
 from typing import TypeVar
 
 from parlour.bridge.board import Contract
-from parlour.bridge.cards import CARDS, SEATS, STRAINS, Card, Seat
-from parlour.bridge.formats.problems import RecordError, quoted
+from parlour.bridge.cards import SEATS, STRAINS, Seat
+from parlour.bridge.formats.problems import Fault, quoted
 
 T = TypeVar("T")
 
@@ -25,48 +25,33 @@ CONTRACTS = {
     for risk in risks
 }
 NO_CONTRACT = ("PASS", "P", "AP", "ALLPASS", "PASSED", "PASSEDOUT")
-_TRICKS = re.compile(r"=|[+-]?[0-9]{1,2}")
-_VAGUE_CARD = re.compile(r"[SHDC][X?-]?|[X?-]?[2-9TJQKA]|[-?*+]*")
+VULNERABILITIES = (
+    dict.fromkeys(("None", "NONE", "LOVE", "NEITHER", "NIL", "-", "0", "O"), "None")
+    | dict.fromkeys(("NS", "N-S", "N/S"), "NS")
+    | dict.fromkeys(("EW", "E-W", "E/W"), "EW")
+    | dict.fromkeys(("All", "ALL", "BOTH"), "All")
+)
+# A card of which the record gives only the suit, the rank or neither.
+UNKNOWN_CARD = re.compile(r"[SHDC♠♥♦♣][X?-]?|[X?-]?(?:[2-9TJQKA]|10)|[-?*+]*")
 
 
-def look_up(spellings: Mapping[str, T], text: str, what: str, part: str) -> T | None:
-    """The meaning of `text` in any case and spacing, or None if it says "unknown"."""
+def look_up(
+    spellings: Mapping[str, T], text: str, what: str, part: str, faults: list[Fault]
+) -> T | None:
+    """The meaning of `text` in any case and spacing; None if it says "unknown" or is a fault."""
     if text in spellings or not text:
         return spellings.get(text)
     key = "".join(text.upper().split())
-    if key in spellings or key in UNKNOWN:
-        return spellings.get(key)
-    raise RecordError(f"{quoted(text)} is not {what}", part)
+    if key not in spellings and key not in UNKNOWN:
+        faults.append(Fault(f"{quoted(text)} is not {what}", part))
+    return spellings.get(key)
 
 
-def read_seat(text: str, part: str) -> Seat | None:
+def read_seat(text: str, part: str, faults: list[Fault]) -> Seat | None:
     """The seat that a tag names. PBN marks an irregular one with `^`."""
-    return look_up(SEATS, text.lstrip("^"), "a seat", part)
-
-
-def read_contract(text: str) -> tuple[Contract | None, bool]:
-    """The contract, and whether the board was passed out."""
-    if text and text not in CONTRACTS and "".join(text.upper().split()) in NO_CONTRACT:
-        return None, True
-    return look_up(CONTRACTS, text, "a contract", "contract"), False
-
-
-def read_lead(text: str) -> Card | None:
-    """The card led, or None if the record gives only its suit, its rank or neither."""
-    if text not in CARDS and _VAGUE_CARD.fullmatch(text.upper()):
-        return None
-    return look_up(CARDS, text, "a card", "play")
-
-
-def read_tricks(text: str, contract: Contract | None) -> int | None:
-    """The declarer's tricks, written as `10` or against the contract as `=`, `+1` or `-2`."""
-    if text in UNKNOWN or contract is None:
-        return None
-    if _TRICKS.fullmatch(text):
-        tricks = int(text.replace("=", "0")) + (contract.level + 6) * (text[0] in "=+-")
-        if 0 <= tricks <= 13:
-            return tricks
-    raise RecordError(f"{quoted(text)} is not a result of {contract}", "result")
+    if text in SEATS or not text:
+        return SEATS.get(text)
+    return look_up(SEATS, text.lstrip("^"), "a seat", part, faults)
 
 
 def read_number(text: str) -> int | None:

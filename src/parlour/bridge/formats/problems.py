@@ -2,18 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from parlour.study.errors import DataError
 
 MOST_LISTED = 200
 
+_FIELDS = {"vulnerable": "vulnerability", "optimumresulttable": "double dummy table"}
+
 
 class RecordError(ValueError):
-    """One record can't be read. `part` is the PBN tag at fault, in lower case."""
+    """One record, or an auction, can't be read."""
 
-    def __init__(self, cause: str, part: str = "") -> None:
-        super().__init__(cause)
-        self.part = part
+
+class Fault(NamedTuple):
+    """What is wrong with one field of a board that is kept."""
+
+    cause: str
+    part: str  # the field, by the name of its PBN tag in lower case
+    remedy: str = ""  # what is done, if less than the whole field is lost
 
 
 class BadRecordsWarning(UserWarning):
@@ -40,10 +47,19 @@ class Report:
         return f"{self.file}:{line}"
 
     def add(self, line: int, cause: object, remedy: str = "skipped") -> None:
-        problem = f"{self.place(line)}: {cause}"
         if self.strict:
-            raise DataError(problem) from None
-        self.problems.append(f"{problem} ({remedy})")
+            raise DataError(f"{self.place(line)}: {cause}") from None
+        self.note(line, cause, remedy)
+
+    def note(self, line: int, cause: object, remedy: str) -> None:
+        """Warn of something that loses no whole field, and so is never an error."""
+        self.problems.append(f"{self.place(line)}: {cause} ({remedy})")
+
+    def add_fault(self, line: int, fault: Fault) -> None:
+        if fault.remedy:
+            self.note(line, fault.cause, fault.remedy)
+        else:
+            self.add(line, fault.cause, f"kept without its {_FIELDS.get(fault.part, fault.part)}")
 
 
 def listing(problems: Sequence[str]) -> str:

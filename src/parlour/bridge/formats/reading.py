@@ -10,10 +10,11 @@ from parlour.bridge.board import Board
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.content import decode, read_content
 from parlour.bridge.formats.gib import read_gib_binary, read_gib_text
-from parlour.bridge.formats.lin import LINK, read_lin
+from parlour.bridge.formats.lin import read_lin
 from parlour.bridge.formats.listing import Listing, deals_of
 from parlour.bridge.formats.pbn.games import read_pbn
 from parlour.bridge.formats.problems import BadRecordsWarning, Report, listing, quoted
+from parlour.bridge.formats.viewer_links import LINK, PAGE
 from parlour.study.errors import DataError
 from parlour.study.paths import StrPath
 
@@ -118,6 +119,8 @@ def _read_file(path: Path, report: Report) -> _Contents:
         contents = read_gib_text(text, report) or []
     if not contents and len(report.problems) == problems_before:
         start = f"begins {quoted(text.lstrip()[:50])}" if text.strip() else "is empty"
+        if PAGE.match(text):
+            start += ", and a web page is read only for its hand viewer links"
         raise NoDealsError(f"{path}: no deal found in PBN, LIN or GIB; the file {start}")
     return contents
 

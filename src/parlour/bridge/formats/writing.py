@@ -8,15 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from parlour.bridge.board import Board
-from parlour.bridge.cards import Seat
+from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
-from parlour.bridge.formats.auction import check_lead, outcome, settle
+from parlour.bridge.formats.auction import outcome, settle
 from parlour.bridge.formats.gib import STRAIN_ORDER, gib_text
 from parlour.bridge.formats.listing import as_boards, deals_of
 from parlour.bridge.formats.notation import CONTRACTS
 from parlour.bridge.formats.pbn.games import CREATOR
 from parlour.bridge.formats.pbn.trick_tables import DECLARER_ORDER
+from parlour.bridge.formats.play import follow
 from parlour.bridge.formats.problems import RecordError
 from parlour.study.files import write_atomically
 from parlour.study.paths import StrPath
@@ -81,7 +82,6 @@ def _check(board: Board) -> bool:
     _, _, rightful = settle(board.auction, board.dealer, board.contract)
     if rightful is not None and board.declarer not in (None, rightful, rightful.partner):
         raise RecordError(f"the auction makes {rightful.full_name} declarer")
-    check_lead(board.deal, board.declarer, board.lead)
     return rightful is not None and board.declarer == rightful.partner
 
 
@@ -115,11 +115,33 @@ def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
             yield " ".join(board.auction[start : start + 4])
         if len(board.auction) < outcome(board.auction, Seat.N).length:
             yield "*"
-    if board.lead is not None and board.declarer is not None:
-        yield from (f'[Play "{board.declarer.left}"]', f"{board.lead} - - -", "*")
+    yield from _play_lines(board)
     if table is not None:
         yield r'[OptimumResultTable "Declarer;Denomination\2R;Result\2R"]'
         yield from (f"{seat} {strain!s:>2} {table[strain][seat]:2}" for seat, strain in cells)
+
+
+def _play_lines(board: Board) -> Iterator[str]:
+    """The Play section: a line for each trick, with each seat's cards in its own column."""
+    play: tuple[Card, ...] = tuple(board.play)
+    if board.lead is not None and play[:1] != (board.lead,):
+        play = (board.lead,)  # the play belongs to another lead
+    if not play:
+        return
+    if board.declarer is None:
+        raise RecordError(f"{play[0]} is led, but nobody is declarer")
+    if board.contract is None and len(play) > 4:
+        raise RecordError("the play goes past the first trick, but there is no contract")
+    leader, strain = board.declarer.left, board.contract.strain if board.contract else Strain.NT
+    legal, _, _, fault = follow(board.deal, strain, leader, play)
+    if legal != play:
+        raise RecordError(fault or "the play must be at most 52 Card objects")
+    yield f'[Play "{leader}"]'
+    for start in range(0, len(play), 4):
+        columns = {(board.deal.owner(card) - leader) % 4: card for card in play[start : start + 4]}
+        yield " ".join(str(columns.get(column, "-")) for column in range(4))
+    if len(play) < 52:
+        yield "*"
 
 
 def _escaped(value: object) -> str:

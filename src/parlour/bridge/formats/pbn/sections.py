@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from parlour.bridge.cards import CARDS, Card
-from parlour.bridge.formats.notation import CALLS, read_lead
-from parlour.bridge.formats.problems import RecordError, quoted
+from parlour.bridge.formats.game import PLAY_ENDS
+from parlour.bridge.formats.notation import CALLS
+from parlour.bridge.formats.problems import Fault
 
 _ANNOTATION = re.compile(r"=[0-9]++=|\$[0-9]++|[!?]++")
+_ENTRIES: dict[str, Card | str] = {**CARDS, "-": "-", "+": "+"}
 _CELL = re.compile(r'"((?:[^"\\]|\\.)*+)"?|(\S++)')
 
 
@@ -34,23 +36,25 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
         elif word in ("-", "*", "+") or after_gap or calls[1:][-3:] == ["Pass"] * 3:
             break
         else:
-            raise RecordError(f"{quoted(word)} is not a call", "auction")
+            calls.append(word)  # for the laws to refuse
     return skipped, tuple(calls)
 
 
-def read_opening_lead(section: str) -> Card | None:
-    """The first card of the play, unless it is unknown or someone led out of turn (`^L`)."""
-    first = section.split(None, 1)
-    if first and first[0] in CARDS and "^" not in section:
-        return CARDS[first[0]]
-    trick: list[str] = []
-    for word, after_gap in _words(section.upper().replace("^R", " ")):
-        if len(trick) == 4 or (after_gap and word not in CARDS and word[0] not in "-^"):
+def read_cards(section: str, faults: list[Fault]) -> list[Card | str]:
+    """The entries of a Play section, four to a trick. What is not a card stays text."""
+    section = section.partition("*")[0].upper()
+    with suppress(KeyError):
+        return list(map(_ENTRIES.__getitem__, section.split()))
+    cards: list[Card | str] = []
+    for word, after_gap in _words(section.replace("^R", " ")):
+        if after_gap and word not in _ENTRIES and word[0] != "^":
             break
         if word.startswith("^L"):
-            return None
-        trick.append(word)
-    return read_lead(trick[0]) if trick else None
+            cause = f"a card is led out of turn at trick {len(cards) // 4 + 1}"
+            faults.append(Fault(cause, "play", PLAY_ENDS))
+            return cards[: len(cards) // 4 * 4]
+        cards.append(CARDS.get(word, word))
+    return cards
 
 
 def column_names(header: str) -> list[str]:
@@ -76,6 +80,6 @@ def table_rows(section: str, width: int) -> Iterator[tuple[int, list[str]]]:
 
 def _words(section: str) -> Iterator[tuple[str, bool]]:
     """Each word, and whether a blank line comes just before it: then it may be a stray line."""
-    for index, paragraph in enumerate(section.split("\n\n")):
+    for index, paragraph in enumerate(re.sub("[*+]", r" \g<0> ", section).split("\n\n")):
         for place, word in enumerate(_ANNOTATION.sub(" ", paragraph).split()):
             yield word, index > 0 and place == 0

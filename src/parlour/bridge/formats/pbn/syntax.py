@@ -7,17 +7,18 @@ from functools import partial
 
 import numpy as np
 
+from parlour.bridge.formats.problems import Report
+
 # A match's groups: the tag's name, its value if quoted, its value if not, and the text after it.
 Tag = re.Match[str]
 Record = dict[str, Tag]
 
-UNCLOSED = "_unclosed"  # the tag that marks where a comment should have ended
 PLAYED = frozenset({"contract", "auction", "play", "scoretable"})
 OF_THE_DEAL = frozenset({"event", "board", "dealer", "vulnerable", "deal"})
 
 _MAKES_A_BOARD = PLAYED | {"deal"}
 _WANTED = _MAKES_A_BOARD | {
-    *(*OF_THE_DEAL, "declarer", "result", UNCLOSED),
+    *(*OF_THE_DEAL, "declarer", "result"),
     *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
 }
 
@@ -41,7 +42,7 @@ _TAG = re.compile(
 _COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+()')
 _BRACE = re.compile("[{}]")
 _LINE_END, _GAP = re.compile("\n"), re.compile("\n\n")
-_DEAL_LINE = re.compile(r"\n[ \t]*+\[[ \t]*+deal\b", re.IGNORECASE)
+_TAG_LINE = re.compile(r'\n[ \t]*+\[[ \t]*+(?:deal\b|\w++[ \t]*+")', re.IGNORECASE)
 _SPACES_ONLY = re.compile(r"\n[ \t]++(?=\n)")
 
 
@@ -51,22 +52,24 @@ def line_finder(text: str) -> Callable[[int], int]:
     return partial(bisect, np.flatnonzero(characters == ord("\n")).data)
 
 
-def without_comments(text: str) -> str:
+def without_comments(text: str, report: Report) -> str:
     """The text with its comments and blank lines emptied. Every line keeps its number."""
     if "\t" in text or "\n " in text:
         text = _SPACES_ONLY.sub("\n", text)
     last = max(map(text.rfind, "{;%"))
-    parts, position = [], 0
+    parts, unclosed, position = [], [], 0
     while position <= last:
         start = _find(_COMMENT, text, position, len(text))
         parts.append(text[position:start])
         if text.startswith("{", start):
             position, closed = _end_of_comment(text, start)
+            unclosed += [] if closed else [start]
         else:
-            position, closed = _find(_LINE_END, text, start, len(text)), True
+            position = _find(_LINE_END, text, start, len(text))
         # The spaces keep an emptied line from ending the record.
-        parts.append(" " if closed else f'[{UNCLOSED} ""]')
-        parts.append("\n " * text.count("\n", start, position))
+        parts.append(" " + "\n " * text.count("\n", start, position))
+    for line in map(line_finder(text), unclosed) if unclosed else ():
+        report.add(line, "a comment opens with { and is never closed", "ended at the next tag")
     return "".join(parts) + text[position:]
 
 
@@ -124,16 +127,16 @@ def _split_at_repeats(tags: list[tuple[str, Tag]]) -> Iterator[Record]:
 def _end_of_comment(text: str, start: int) -> tuple[int, bool]:
     """Where the comment that opens at `start` ends, and whether it was closed.
 
-    A comment that runs over a deal into another comment, or off the end of the file, has lost
-    its closing brace. It ends with its paragraph, so that later records are saved.
+    A comment that runs over a tag into another comment, or off the end of the file, has lost
+    its closing brace. It ends at that tag or with its paragraph, so that the rest is saved.
     """
     brace = _find(_BRACE, text, start + 1, len(text))
     if text.startswith("}", brace):
         return brace + 1, True
-    next_deal, gap = _find(_DEAL_LINE, text, start, brace), _find(_GAP, text, start, brace)
-    if next_deal == brace < len(text):
+    next_tag = _find(_TAG_LINE, text, start, brace)
+    if next_tag == brace < len(text):
         return brace, True  # a brace inside a comment: the comment goes on from there
-    return (next_deal if gap == brace else gap), False
+    return min(next_tag, _find(_GAP, text, start, brace)), False
 
 
 def _find(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:

@@ -23,6 +23,7 @@ DECLARER_ORDER = (Seat.N, Seat.S, Seat.E, Seat.W)
 
 _NUMBERS = {form % tricks: tricks for tricks in range(14) for form in (b"%d", b"%02d")}
 _NOTHING = bytes([INVALID] * 20)
+_NOT_ANALYSED = "*" * 20  # the other tags are then filled with zeros
 _MAKING = frozenset(range(7, 14))
 _USUAL_COLUMNS = ["declarer", "denomination", "result"]
 _BY_STRAIN = itemgetter(
@@ -32,6 +33,8 @@ _BY_STRAIN = itemgetter(
 
 def read_table(record: Record, values: Mapping[str, str]) -> Table | None:
     """The record's table, if its tags give all 20 results between them."""
+    if values.get("doubledummytricks") == _NOT_ANALYSED:
+        return None
     found, *others = [*_sources(record, values)] or [_NOTHING]
     for other in others:
         if other != found:
@@ -42,13 +45,19 @@ def read_table(record: Record, values: Mapping[str, str]) -> Table | None:
 def without_makeable_tables(boards: list[Board]) -> list[Board]:
     """Drop tables that only list makeable contracts, with 0, 1 or 6 for every failure.
 
-    A true table seldom looks like that, so a few among many are believed.
+    A true table seldom looks like that, so a few among many are believed. But none is believed
+    in which nobody takes a trick in some suit, as the ace of trumps always does.
     """
     tables = {board.deal.seats: board.tricks for board in boards if board.tricks is not None}
     suspects = {seats for seats, table in tables.items() if _hides_failures(table)}
     if 20 * len(suspects) <= len(tables):
-        return boards
-    return [replace(b, tricks=None) if b.deal.seats in suspects else b for b in boards]
+        suspects = set()
+    return [
+        replace(board, tricks=None)
+        if board.tricks and (board.deal.seats in suspects or (0, 0, 0, 0) in board.tricks[:4])
+        else board
+        for board in boards
+    ]
 
 
 def _hides_failures(table: Table) -> bool:
@@ -105,8 +114,7 @@ def _from_rows(header: str, section: str) -> bytes:
             continue
         tricks = _NUMBERS.get(row[tricks_at].encode())
         if row[strain_at] not in STRAINS or tricks is None:
-            cause = f"{quoted(' '.join(row))} is not a double dummy result"
-            raise RecordError(cause, "optimumresulttable")
+            raise RecordError(f"{quoted(' '.join(row))} is not a double dummy result")
         place = 4 * STRAINS[row[strain_at]] + SEATS[row[seat_at]]
         found[place] = _agreed(place, found[place], tricks)
     return bytes(found)

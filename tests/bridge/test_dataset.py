@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from parlour.bridge import Deals, dataset, load_deals, random_deals, solve, solver
-from parlour.bridge.dataset import label_deals, load_solved_deals
+from parlour.bridge.dataset import label_deals, load_solved_deals, solve_cached
 from parlour.study import DataError
 
 SHIPPED = load_deals()
@@ -71,3 +71,18 @@ def test_a_damaged_file_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:-200])
     with pytest.raises(DataError, match=r"cut\.npz.*damaged"):
         load_deals(path)
+
+
+def test_labelling_writes_what_the_suffix_names_or_refuses_first(tmp_path, solved_batches):
+    with pytest.raises(ValueError, match="can be saved only as"):
+        label_deals(tmp_path / "deals.xlsx", 1)
+    assert not solved_batches
+    for n in (1, 2):
+        label_deals(tmp_path / "deals.csv", n, n_jobs=1)
+    assert (tmp_path / "deals.csv").read_text() == SHIPPED[:2].to_frame().to_csv(index=False)
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(tmp_path, monkeypatch):
+    (tmp_path / "solved").write_text("a file, where the cache needs a folder")
+    monkeypatch.setenv("PARLOUR_CACHE", str(tmp_path))
+    assert solve_cached(Deals(SHIPPED.owners[:1]), n_jobs=1).checksum == SHIPPED[:1].checksum

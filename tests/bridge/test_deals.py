@@ -68,3 +68,12 @@ def test_masks_have_a_bit_for_each_card_held():
         for seat in Seat:
             whole = sum(int(mask) << 13 * suit for suit, mask in enumerate(masks[seat]))
             assert whole == sum(1 << card.index for card in deal.hand(seat))
+
+
+def test_deals_do_not_change_with_the_array_they_came_from():
+    owners = SAMPLE[:1].copy()
+    view = owners[:]
+    view.flags.writeable = False
+    both = Deals(owners), Deals(view)
+    owners[:] = 0
+    assert all(np.array_equal(deals.owners, SAMPLE[:1]) for deals in both)

@@ -1,12 +1,13 @@
 """The shipped deals, users' deals, and solving either of them once."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
 
 from parlour.bridge.deals import Deals, Int8Array, random_deals
 from parlour.bridge.formats import read_deals
+from parlour.bridge.formats.writing import writer_for
 from parlour.bridge.solver import batches, solve_batch
 from parlour.study.errors import DataError, require_int
 from parlour.study.parallel import parallel_imap
@@ -18,10 +19,10 @@ SHIPPED_DEALS = DATA / "deals.npz"
 def load_deals(path: StrPath | None = None, n: int | None = None, *, strict: bool = False) -> Deals:
     """The first `n` deals (default: all) of the shipped set, or of any supported file or folder.
 
-    A bad record is skipped with a warning; with `strict` it is an error.
+    A bad record is skipped with a warning; with `strict` it is an error. Of a `.zrd` or `.npy`
+    file, no more is read than the first `n` need.
     """
-    deals = Deals.load(SHIPPED_DEALS) if path is None else read_deals(path, strict=strict)
-    return _first(deals, n, path)
+    return _first(_at_least(path, n, strict), n, path)
 
 
 def load_solved_deals(path: StrPath | None = None, n: int | None = None, n_jobs: int = -1) -> Deals:
@@ -29,11 +30,15 @@ def load_solved_deals(path: StrPath | None = None, n: int | None = None, n_jobs:
 
     No deal comes twice, so any split of them by position is a split by deal.
     """
-    return solve_cached(_first(load_deals(path).distinct(), n, path), n_jobs)
+    start = _at_least(path, n)
+    deals = start.distinct()
+    if n is not None and len(deals) < n <= len(start):  # repeats took the place of some
+        deals = load_deals(path).distinct()
+    return solve_cached(_first(deals, n, path), n_jobs)
 
 
 def solve_cached(deals: Deals, n_jobs: int = -1) -> Deals:
-    """The deals with their results. Each batch is solved once and kept in the cache folder."""
+    """The deals with their results. Each batch is solved once and cached, where that can be."""
     from filelock import FileLock
 
     if deals.tricks is not None:
@@ -41,16 +46,19 @@ def solve_cached(deals: Deals, n_jobs: int = -1) -> Deals:
     if not len(deals):
         return Deals(deals.owners, np.empty((0, 5, 4), np.int8))
     folder = cache_folder() / "solved"
-    folder.mkdir(parents=True, exist_ok=True)
     entries = [(folder / f"{batch.checksum[:32]}.npz", batch) for batch in batches(deals)]
     parts = dict(entries)
-    # Notebooks that run side by side on the same file take turns, and so share the work.
-    with FileLock(folder / f"{deals[:1].checksum[:32]}.lock"):
+    with ExitStack() as stack:
+        # Notebooks that run side by side on the same file take turns, and so share the work.
+        with suppress(OSError, NotImplementedError):
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / f"{deals[:1].checksum[:32]}.lock"))
         tables = {path: table for path in parts if (table := _cached(path)) is not None}
         missing = [path for path in parts if path not in tables]
         solved = parallel_imap(solve_batch, map(parts.__getitem__, missing), n_jobs, "Solving")
         for path, table in zip(missing, solved, strict=True):
-            Deals(parts[path].owners, table).save(path)
+            with suppress(OSError):
+                Deals(parts[path].owners, table).save(path)
             tables[path] = table
     return Deals(deals.owners, np.concatenate([tables[path] for path, _ in entries]))
 
@@ -61,7 +69,9 @@ def label_deals(path: StrPath, n: int, seed: int = 0, n_jobs: int = -1) -> Deals
     Deals that the file has are kept, and a run that was killed resumes from the cache.
     """
     require_int("n", n, 1)
-    known = Deals.load(path) if Path(path).exists() else solve_cached(random_deals(0, seed))
+    writer_for(path)  # refuses a suffix before any work
+    path = Path(path).expanduser()
+    known = Deals.load(path) if path.exists() else solve_cached(random_deals(0, seed))
     wanted = random_deals(max(n, len(known)), seed)
     if known.tricks is None or not np.array_equal(known.owners, wanted.owners[: len(known)]):
         raise DataError(f"{path} holds deals other than seed {seed}'s: choose another file")
@@ -74,15 +84,20 @@ def label_deals(path: StrPath, n: int, seed: int = 0, n_jobs: int = -1) -> Deals
 
 
 def _cached(path: Path) -> Int8Array | None:
-    with suppress(FileNotFoundError, DataError):  # a damaged entry is only solved again
+    with suppress(OSError, DataError):  # a damaged entry is only solved again
         return Deals.load(path).tricks
     return None
 
 
+def _at_least(path: StrPath | None, n: int | None, strict: bool = False) -> Deals:
+    enough = None if n is None else max(require_int("n", n), 1)
+    return Deals.load(SHIPPED_DEALS) if path is None else read_deals(path, strict=strict, n=enough)
+
+
 def _first(deals: Deals, n: int | None, path: StrPath | None) -> Deals:
-    if n is None:
+    if n is None or n == len(deals):
         return deals
-    if require_int("n", n) > len(deals):
+    if n > len(deals):
         remedy = f"; `make deals N={n}` solves more" if path is None else ""
         raise ValueError(
             f"{n:,} deals were asked for, but {path or 'the shipped set'} has only "

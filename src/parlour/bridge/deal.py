@@ -58,13 +58,8 @@ class Deal:
         """
         if not isinstance(text, str):
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
-        if tidy := _TIDY.fullmatch(text.encode("ascii", "replace")):  # as programs write it
-            codes = b"".join(map(bytes.translate, tidy.groups(), _CODE_TABLES))
-            owners = bytes.maketrans(codes, _SEATS_FROM[SEATS[text[0]]])[128:180]
-            if owners.isascii():  # a card that nobody holds would have kept its code
-                deal = object.__new__(cls)  # four hands of 13 already: don't count them again
-                object.__setattr__(deal, "seats", owners)
-                return deal
+        if deal := cls._from_tidy(text):
+            return deal
         text = _plain(text).replace(",", " ")
         if len(named := {SEATS[seat]: hand for seat, hand in _NAMED_HAND.findall(text)}) == 4:
             return cls.from_hands([named[seat] for seat in Seat])
@@ -78,6 +73,8 @@ class Deal:
         """The deal of these hands, clockwise, each as `read_hand` takes it. One may be empty."""
         if len(hands) > 4:
             raise DealError(f"a deal has four hands, not {len(hands)}")
+        if deal := cls._from_tidy(f"{first}:" + " ".join(hands)):
+            return deal
         owners: dict[int, Seat] = {}
         for offset, hand in enumerate(hands):
             seat = Seat((first + offset) % 4)
@@ -92,6 +89,19 @@ class Deal:
             raise DealError("more than one hand is left out")
         left_out = min(set(Seat).difference(owners.values()), default=first)
         return cls(bytes(owners.get(index, left_out) for index in range(52)))
+
+    @classmethod
+    def _from_tidy(cls, text: str) -> "Deal | None":
+        """The quick way, for a good deal written as programs write it."""
+        if not (tidy := _TIDY.fullmatch(text.encode("ascii", "replace"))):
+            return None
+        codes = b"".join(map(bytes.translate, tidy.groups(), _CODE_TABLES))
+        owners = bytes.maketrans(codes, _SEATS_FROM[SEATS[text[0]]])[128:180]
+        if not owners.isascii():  # a card that nobody holds has kept its code
+            return None
+        deal = object.__new__(cls)  # four hands of 13 already: don't count them again
+        object.__setattr__(deal, "seats", owners)
+        return deal
 
     @property
     def owners(self) -> NDArray[np.int8]:
@@ -111,9 +121,14 @@ class Deal:
         held = self.seats[13 * suit : 13 * suit + 13]
         return "".join(RANKS[rank] for rank in range(12, -1, -1) if held[rank] == seat)
 
+    def to_pbn(self, first: Seat = Seat.N) -> str:
+        """The deal as `from_pbn` reads it, with the hands clockwise from `first`."""
+        seats = first, first.left, first.partner, first.right
+        hands = (".".join(self.holding(seat, suit) for suit in range(4)) for seat in seats)
+        return f"{first}:" + " ".join(hands)
+
     def __str__(self) -> str:
-        hands = (".".join(self.holding(seat, suit) for suit in range(4)) for seat in Seat)
-        return "N:" + " ".join(hands)
+        return self.to_pbn()
 
     def __repr__(self) -> str:
         return f"Deal.from_pbn({str(self)!r})"

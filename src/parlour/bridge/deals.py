@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +12,12 @@ from parlour.study.errors import DataError, require_int
 from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import StrPath
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Int8Array = NDArray[np.int8]
 
+_BLOCK = 2**12  # deals at a time, to keep the working arrays small
 _SEATS = np.arange(4, dtype=np.int8).reshape(4, 1, 1)
 _RANK_BITS = 1 << np.arange(13, dtype=np.uint16)
 
@@ -31,18 +35,24 @@ class Deals:
 
     def __init__(self, owners: ArrayLike, tricks: ArrayLike | None = None) -> None:
         self.owners = _small_integers("owners", owners, (52,), 3)
-        for seat in range(4):
-            wrong = np.flatnonzero(np.count_nonzero(self.owners == seat, axis=1) != 13)
-            if wrong.size:
-                count = np.count_nonzero(self.owners[wrong[0]] == seat)
-                raise DealError(f"deal {wrong[0]}: {'NESW'[seat]} holds {count} cards, not 13")
+        if not (good := well_dealt(self.owners)).all():
+            counts = np.bincount(self.owners[good.argmin()], minlength=4)
+            seat = int(np.argmax(counts != 13))
+            raise DealError(
+                f"deal {good.argmin()}: {'NESW'[seat]} holds {counts[seat]} cards, not 13"
+            )
         self.tricks = None if tricks is None else _small_integers("tricks", tricks, (5, 4), 13)
         if self.tricks is not None and len(self.tricks) != len(self.owners):
             raise DealError(f"{len(self.tricks)} tables of tricks for {len(self.owners)} deals")
 
     @classmethod
     def load(cls, path: StrPath, content: bytes | None = None) -> "Deals":
-        """Read a file that `save` wrote, or its bytes where they are at hand as `content`."""
+        """Read a file that `save` wrote, or an `.npz` whose bytes are at hand as `content`."""
+        from parlour.bridge.formats import read_deals  # the formats build on this module
+
+        path = Path(path).expanduser()
+        if content is None and path.suffix.lower() in (".pbn", ".gib", ".csv", ".gz"):
+            return read_deals(path, strict=True)
         arrays, _ = load_arrays(path, "deals", 1, content)
         try:
             return cls(arrays["owners"], arrays.get("tricks"))
@@ -50,8 +60,25 @@ class Deals:
             raise DataError(f"{path}: damaged ({error})") from None
 
     def save(self, path: StrPath) -> Path:
-        """Write the suite's own format: a versioned, checksummed `.npz`."""
-        return save_arrays(path, "deals", 1, self._arrays())
+        """Write the format that the suffix names: `.pbn`, `.gib`, `.csv`, or `.npz` if none."""
+        from parlour.bridge.formats.writing import writer_for
+
+        if write := writer_for(path):
+            return write(path, self)
+        return save_arrays(Path(path).expanduser(), "deals", 1, self._arrays())
+
+    @staticmethod
+    def from_frame(frame: "pd.DataFrame") -> "Deals":
+        """The deals of a table like `to_frame`'s, ignoring other columns. A bad row is an error."""
+        from parlour.bridge.formats.bulk.deal_rows import from_frame
+
+        return from_frame(frame)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each deal: hands `north` to `west`, and any tricks, as in `north_spades`."""
+        from parlour.bridge.formats.bulk.deal_rows import to_frame
+
+        return to_frame(self)
 
     @property
     def solved_tricks(self) -> Int8Array:
@@ -111,6 +138,15 @@ def as_deals(deals: DealsLike) -> Deals:
     return Deals(np.array([item.owners for item in items], dtype=np.int8).reshape(-1, 52))
 
 
+def well_dealt(owners: Int8Array) -> NDArray[np.bool_]:
+    """Whether each row of seats from 0 to 3 gives every seat thirteen cards."""
+    good = np.empty(len(owners), bool)
+    for start in range(0, len(owners), _BLOCK):
+        a_byte_a_seat = np.uint32(1) << (8 * owners[start : start + _BLOCK]).view(np.uint8)
+        good[start : start + _BLOCK] = np.einsum("ij->i", a_byte_a_seat) == 0x0D0D0D0D
+    return good
+
+
 def holding_masks(owners: Int8Array) -> NDArray[np.uint16]:
     """Owners (..., 52) as bit masks (..., 4, 4), seat by suit, with the two in bit 0."""
     suits = owners.reshape(*owners.shape[:-1], 1, 4, 13)
@@ -136,12 +172,12 @@ def _small_integers(name: str, values: ArrayLike, shape: tuple[int, ...], top: i
         raise DealError(f"{name} must have shape (n, {wanted}), not {array.shape}")
     if array.dtype.kind not in "iuf":
         raise DealError(f"{name} must hold numbers, not {array.dtype}")
-    valid = (array >= 0) & (array <= top)
-    if array.dtype.kind == "f":
-        valid &= array == np.floor(array)
-    if not valid.all():
-        place = tuple(np.argwhere(~valid)[0])
-        raise DealError(f"deal {place[0]}: {name} must be from 0 to {top}, not {array[place]}")
-    result = array.astype(np.int8, order="C")
+    if array.size and (array.dtype.kind == "f" or array.min() < 0 or array.max() > top):
+        wrong = ~np.isin(array, range(top + 1))
+        if wrong.any():
+            place = np.unravel_index(wrong.argmax(), array.shape)
+            raise DealError(f"deal {place[0]}: {name} must be from 0 to {top}, not {array[place]}")
+    # Millions of deals aren't copied if nothing else can write to them.
+    result = array.astype(np.int8, order="C", copy=array.flags.writeable or not array.flags.owndata)
     result.flags.writeable = False
     return result

@@ -45,7 +45,7 @@ def test_a_line_means_what_the_solver_finds(saved):
 
 
 def test_text_and_binary_agree_with_plain_encoders(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("parlour.bridge.formats.gib._BLOCK", 1000)
+    monkeypatch.setattr("parlour.bridge.formats.bulk.gib_text._BLOCK", 1000)
     deals = made_up(50)
     text = "".join(map(as_line, deals, deals.tricks))
     assert write_gib(tmp_path / "out", deals).read_text() == text
@@ -73,7 +73,7 @@ def test_untidy_lines(read, line):
     assert read(f"{LINE}\n{line}\n{LINE}") == [board] * 3
 
 
-@pytest.mark.parametrize("line", [HANDS, f"{HANDS}:", f"w:{HANDS}"])
+@pytest.mark.parametrize("line", [HANDS, f"{HANDS}:", f"w:{HANDS}", f"W:{HANDS}:"])
 def test_lines_without_results_are_unsolved_deals(saved, line):
     deals = read_deals(saved(f"{line}\n{line}\n"), strict=True)
     assert (list(deals), deals.tricks) == ([Deal.from_pbn(f"W:{HANDS}")] * 2, None)
@@ -95,11 +95,27 @@ def test_lines_without_results_are_unsolved_deals(saved, line):
 )
 @pytest.mark.parametrize("block", [1, 1000])
 def test_a_bad_line_is_reported_and_the_rest_load(salvage, monkeypatch, block, line, cause):
-    monkeypatch.setattr("parlour.bridge.formats.gib._BLOCK", block)
+    monkeypatch.setattr("parlour.bridge.formats.bulk.gib_text._BLOCK", block)
     boards, (problem,) = salvage(f"{LINE}\n\n{line}\n{LINE}\n")
     assert [board.source.rpartition(":")[2] for board in boards] == ["1", "4"]
     assert problem.startswith("3: ")
     assert cause in problem
+
+
+def test_lists_that_name_or_imply_other_seats(read):
+    (board,) = read(HANDS)
+    west, north, east, south = HANDS.split()
+    dealt = f"n {north} e {east} s {south} w {west} \n"
+    assert read(f"{dealt}{dealt}Generated 2 hands\nTime needed 0.1 sec\n") == [board] * 2
+    assert read(
+        "W:" + " ".join("S{}.H{}.D{}.C{}".format(*h.split(".")) for h in HANDS.split())
+    ) == [board]
+
+    bens = f"{north} {east} {south} {west}\n"
+    first, second, third = read(f"{bens}E N-S P 1N P P P\n{bens}S Both\n{bens}")
+    assert first.deal == second.deal == third.deal == board.deal
+    assert (str(first.contract), first.declarer, first.vulnerability) == ("1NT", Seat.S, "NS")
+    assert (second.dealer, second.auction, third.source[-2:]) == (Seat.S, (), ":5")
 
 
 def test_bad_binary_records(salvage):

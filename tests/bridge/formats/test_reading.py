@@ -10,8 +10,10 @@ import pytest
 
 from parlour.bridge import Deals, load_deals, random_deals
 from parlour.bridge.formats import BadRecordsWarning, read_boards, read_deals, write_gib, write_pbn
+from parlour.bridge.formats.reading import require_source
 from parlour.bridge.formats.writing import pbn_text
 from parlour.study import DataError
+from parlour.study.files import json_text
 
 HANDS = "K82.T.KQJ.KQJT32 AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865"
 PBN = f"""% PBN 2.1
@@ -94,6 +96,12 @@ def test_a_byte_that_no_encoding_has_costs_one_letter(read, event):
     assert read(content)[0].event.startswith("M\ufffdller")
 
 
+def npy(rows):
+    buffer = io.BytesIO()
+    np.save(buffer, np.array(rows, np.int32))
+    return buffer.getvalue()
+
+
 def mutated(data, rng):
     data = bytearray(data)
     for _ in range(rng.randint(1, 4)):
@@ -110,13 +118,16 @@ def mutated(data, rng):
     return bytes(data)
 
 
-@pytest.mark.parametrize("kind", [*TEXTS, "link", "binary", "gzip", "saved"])
+@pytest.mark.parametrize("kind", [*TEXTS, "link", "binary", "zrd", "npy", "csv", "gzip", "saved"])
 def test_mutations_give_boards_or_our_own_error(salvage, read, tmp_path, kind):
     data = {
         **{name: text.encode() for name, text in TEXTS.items()},
         "link": b"handviewer.html?s=s7hkj95d98765c865&n=saqt9543ha842dat&e=sj6hq763d432ca974"
         b"&d=n&v=n&b=7&a=4s(long)ppp&p=cac5&c=10",
         "binary": bytes.fromhex("000000000155555502aaaaaa03ffffff" + "1234" * 5) * 3,
+        "zrd": (b"\xe4" * 13 + b"\x76" * 10) * 3,
+        "npy": npy([[[0, 0x1555555, 0x2AAAAAA, 0x3FFFFFF]], [[0x12345] * 4]]),
+        "csv": load_deals(n=2).to_frame().to_csv().encode() if kind == "csv" else b"",
         "gzip": gzip.compress(PBN.encode(), mtime=0),
         "saved": random_deals(2).save(tmp_path / "deals").read_bytes(),
     }[kind]
@@ -215,6 +226,30 @@ def test_a_folder_is_read_in_natural_order(tmp_path):
         assert len(read_deals(tmp_path)) == 6
     with pytest.raises(DataError, match=r"lost\.PBN"):
         read_deals(tmp_path, strict=True)
+
+
+def test_a_folder_is_read_without_the_suites_own_results(tmp_path):
+    write_pbn(tmp_path / "club.pbn", random_deals(2))
+    write_pbn(tmp_path / "results" / "08" / "annotated.pbn", random_deals(2))
+    (tmp_path / "results" / "08" / "run.json").write_text(json_text("run", 1, {}))
+    assert len(read_boards(tmp_path)) == 2
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    deals = random_deals(2)
+    write_pbn("~/a", deals), write_gib("~/b", deals), deals.save("~/c.npz")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "c.npz"]
+    assert len(read_boards("~")) == 3 * len(Deals.load("~/c.npz"))
+    require_source("boards_path", "~/a")
+
+
+def test_a_source_is_checked_without_reading_it():
+    require_source("boards_path", "https://example.org/handviewer.html?lin=" + "x" * 5000)
+    for name in ("absent.pbn", "x" * 5000):
+        with pytest.raises(ValueError, match=f"^boards_path='{name[:10]}.*: no such file"):
+            require_source("boards_path", name)
 
 
 def test_deals_come_once_and_have_results_only_if_all_do(saved):

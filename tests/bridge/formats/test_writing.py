@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from endplay.parsers import pbn as endplay_pbn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.bridge import Board, Card, Contract, Deals, Seat, Strain, random_deals
+from parlour.bridge import Board, Card, Contract, Deal, Deals, Seat, Strain, random_deals
 from parlour.bridge.formats import read_boards, read_deals, write_gib, write_pbn
 from parlour.bridge.formats.auction import BIDS, outcome
 from parlour.bridge.formats.writing import pbn_text
@@ -61,7 +62,9 @@ def test_pbn_reads_back_as_written(read, written):
 @given(st.lists(boards(irregular=False), min_size=1, max_size=3))
 def test_endplay_reads_our_pbn(written):
     theirs = endplay_pbn.load(io.StringIO(pbn_text(written)))
-    assert [board.deal.to_pbn() for board in theirs] == [str(board.deal) for board in written]
+    assert [Deal.from_pbn(board.deal.to_pbn()) for board in theirs] == [
+        board.deal for board in written
+    ]
     assert [len(board.auction) for board in theirs] == [len(board.auction) for board in written]
 
 
@@ -81,6 +84,45 @@ def test_writers_take_deals_and_boards_and_gzip_by_name(tmp_path, write):
     assert read_boards(write(path, deals[0])) == [Board(deals[0])]
     with pytest.raises(TypeError, match="a path, then boards"):
         write(deals, path)
+
+
+@pytest.mark.parametrize("dealer", Seat)
+def test_export_format_starts_the_deal_from_the_dealer_and_has_every_tag(dealer):
+    board = Board(random_deals(1)[0], dealer, number=1)
+    text = pbn_text(board)
+    hand = ".".join(board.deal.holding(dealer, suit) for suit in range(4))
+    assert "% EXPORT" in text
+    assert f'[Deal "{dealer}:{hand} ' in text
+    assert " ".join(re.findall(r"^\[(\w+)", text, re.MULTILINE)) == (
+        "Event Site Date Board West North East South Dealer Vulnerable Deal Scoring "
+        "Declarer Contract Result"
+    )
+    assert "% EXPORT" not in pbn_text(replace(board, number=None))
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.npz", b"PK"),
+        ("a", b"PK"),
+        ("a.PBN", b"% PBN"),
+        ("a.gib", b"QJ7.A8543"),
+        ("a.csv", b"north,east"),
+        ("a.csv.gz", b"\x1f\x8b"),
+    ],
+)
+def test_deals_are_saved_as_the_suffix_says(tmp_path, name, start):
+    deals = Deals(random_deals(3).owners, np.arange(60).reshape(3, 5, 4) % 14)
+    path = deals.save(tmp_path / name)
+    assert path.read_bytes().startswith(start)
+    assert Deals.load(path).checksum == read_deals(path).checksum == deals.checksum
+
+
+@pytest.mark.parametrize("name", ["a.lin", "a.xlsx", "a.zrd", "a.npy", "a.npz.gz", "a.gz"])
+def test_a_suffix_that_cannot_be_written_is_refused(tmp_path, name):
+    with pytest.raises(ValueError, match=f"{name}: deals can be saved only as .npz, .pbn"):
+        random_deals(1).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
 
 
 def test_an_event_cannot_add_tags(read):

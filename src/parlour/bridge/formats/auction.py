@@ -34,20 +34,16 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
         if turn >= length:
             raise RecordError(f"{quoted(call)} comes after the auction has ended")
         length = turn + 4
-        bid = _HEIGHT.get(call)
-        if bid is not None:
-            legal = bid > height
-        elif call in ("X", "XX"):
-            legal = height >= 0 and call == risk + "X" and (turn - bidder) % 2 != len(risk)
-        else:
-            raise RecordError(f"{quoted(call)} is not a call")
-        if not (legal or fault):
-            standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
-            fault = f"{_SEATS[(dealer + turn) % 4].full_name} can't call {call} {standing}"
-        if bid is not None:
+        if (bid := _HEIGHT.get(call)) is not None:
+            if bid <= height:
+                fault = fault or _fault(call, dealer + turn, height, risk)
             height, bidder, risk = bid, turn, ""
             declarer = first_to_name.setdefault(bid % 5 + turn % 2 * 5, turn)
+        elif call not in ("X", "XX"):
+            raise RecordError(f"{quoted(call)} is not a call")
         else:
+            if height < 0 or call != risk + "X" or (turn - bidder) % 2 == len(risk):
+                fault = fault or _fault(call, dealer + turn, height, risk)
             risk = max(risk, call)
     if height < 0:
         return Outcome(None, None, length, fault)
@@ -79,3 +75,8 @@ def settle(
 
 def _rank(contract: Contract) -> tuple[int, int]:
     return _HEIGHT[f"{contract.level}{contract.strain}"], contract.doubled
+
+
+def _fault(call: str, seat: int, height: int, risk: str) -> str:
+    standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
+    return f"{_SEATS[seat % 4].full_name} can't call {call} {standing}"

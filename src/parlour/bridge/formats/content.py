@@ -2,10 +2,11 @@
 
 import gzip
 import io
-import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, cast
 
 from charset_normalizer import from_bytes
 
@@ -16,23 +17,33 @@ SIZE_LIMIT = 256 * 2**20  # bytes; four times the whole GIB library as text
 _ENCODINGS = ["utf_8", "cp1252", *(f"utf_{n}{e}" for n in (16, 32) for e in ("", "_le", "_be"))]
 
 
-def read_content(path: Path) -> bytes:
-    """The file's bytes, gunzipped if need be."""
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, gunzipped if need be, as a stream that can go back to its start."""
     with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        stream = file if file.seekable() else io.BytesIO(read_part(file, path))
+        is_gzip = stream.read(2) == b"\x1f\x8b"
+        stream.seek(0)
         try:
-            data = stream.read(SIZE_LIMIT + 1)
+            yield cast(IO[bytes], gzip.open(stream)) if is_gzip else stream
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise DataError(f"{path}: a damaged gzip file ({error})") from None
-    size = len(data)
-    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):  # an .npz is a zip file
-        size = max(size, sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist))
+
+
+def read_part(stream: IO[bytes], file: object, size: int | None = None, done: int = 0) -> bytes:
+    """The rest of `size` bytes, or of the stream, after the `done` that were read before."""
+    data = stream.read((SIZE_LIMIT + 1 if size is None else min(size, SIZE_LIMIT + 1)) - done)
+    check_size(file, done + len(data))
+    return data
+
+
+def check_size(file: object, size: int) -> None:
+    """Refuse a file of which more than the limit would be held in memory."""
     if size > SIZE_LIMIT:
         raise DataError(
-            f"{path}: over the size limit of {SIZE_LIMIT // 2**20} MiB, counted after "
+            f"{file}: over the size limit of {SIZE_LIMIT // 2**20} MiB, counted after "
             "decompression; split it into smaller files in one folder"
         )
-    return data
 
 
 def decode(data: bytes) -> str:

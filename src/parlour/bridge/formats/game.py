@@ -16,6 +16,7 @@ from parlour.bridge.formats.problems import Fault, RecordError, quoted
 
 PLAY_ENDS = "the play ends there"
 
+_NO_MORE = ["-"] * 3
 _RESULT = re.compile(r"\^?(?:(NS|EW) *([0-9]{1,2})\b.*|(=|[+-]?[0-9]{1,2}))", re.IGNORECASE)
 
 
@@ -80,13 +81,17 @@ def read_play(
         if isinstance(cards[0], Card):
             faults.append(Fault(f"{cards[0]} is led, but nobody is declarer", "play"))
         return (), result
+    lead, leader = cards[0], declarer.left
+    only_the_lead = cards[1:] == _NO_MORE and first_column is leader  # as in most archives
+    if only_the_lead and isinstance(lead, Card) and deal.seats[lead.index] == leader:
+        return (lead,), result
     if contract is None:  # without trumps, nobody can say who leads next
-        play, _, won, fault = follow(deal, Strain.NT, declarer.left, cards[:4], first_column)
+        play, _, won, fault = follow(deal, Strain.NT, leader, cards[:4], first_column)
     else:
-        play, _, won, fault = follow(deal, contract.strain, declarer.left, cards, first_column)
+        play, _, won, fault = follow(deal, contract.strain, leader, cards, first_column)
     if fault:
         faults.append(Fault(fault, "play", PLAY_ENDS if play else ""))
-    elif not play and first_column is not None and isinstance(cards[0], Card):
+    elif not play and first_column is not None and isinstance(lead, Card):
         cause = f"{declarer.full_name} declares, but {first_column.full_name} leads"
         faults.append(Fault(cause, "play"))
     left = 13 - len(play) // 4

@@ -1,15 +1,19 @@
 """Deals held as arrays, and the way between them and boards."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.board import Board, Table
 from parlour.bridge.deals import Deals, as_deals
+from parlour.bridge.formats.problems import Report
+
+Places = NDArray[np.intp] | Sequence[Any]
 
 
 @dataclass
@@ -18,13 +22,34 @@ class Listing:
 
     deals: Deals
     file: str
-    places: NDArray[np.intp] | range
+    places: Places
+    solved: NDArray[np.bool_] | None = None  # if only some of the tables mean anything
+
+    @classmethod
+    def partly_solved(
+        cls,
+        deals: Deals,
+        solved: NDArray[np.bool_],
+        places: Places,
+        report: Report,
+    ) -> "Listing":
+        """The deals, with a warning if some have tables and others don't."""
+        if not solved.any():
+            return cls(Deals(deals.owners), report.file, places)
+        if solved.all():
+            return cls(deals, report.file, places)
+        cause = f"{np.count_nonzero(~solved):,} of {len(solved):,} deals have no results, from here"
+        report.note(places[int(solved.argmin())], cause, "`Deals` has results for all or none")
+        return cls(deals, report.file, places, solved)
 
     def __len__(self) -> int:
         return len(self.deals)
 
     def __iter__(self) -> Iterator[Board]:
-        return iter(as_boards(self.deals, (f"{self.file}:{place}" for place in self.places)))
+        boards = as_boards(self.deals, (f"{self.file}:{place}" for place in self.places))
+        for index in () if self.solved is None else np.flatnonzero(~self.solved):
+            boards[index] = replace(boards[index], tricks=None)
+        return iter(boards)
 
 
 def as_boards(deals: Deals, sources: Iterable[str] = repeat("")) -> list[Board]:
@@ -40,7 +65,7 @@ def as_boards(deals: Deals, sources: Iterable[str] = repeat("")) -> list[Board]:
 def deals_of(boards: Iterable[Board], *, distinct: bool) -> Deals:
     """The boards' deals in order, with results if every deal has a table on some board."""
     if isinstance(boards, Listing):
-        return boards.deals
+        return boards.deals if boards.solved is None else Deals(boards.deals.owners)
     boards = list(boards)
     tables = {board.deal: board.tricks for board in reversed(boards) if board.tricks is not None}
     deals = [board.deal for board in boards]

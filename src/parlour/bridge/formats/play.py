@@ -40,7 +40,8 @@ def follow(
         place = count if first_column is None else count - count % 4 + (turn - first_column) % 4
         card = cards[place] if place < len(cards) else ""
         if isinstance(card, str):
-            fault = "" if UNKNOWN_CARD.fullmatch(card) else f"{quoted(card)} is not a card"
+            if not UNKNOWN_CARD.fullmatch(card):
+                fault = f"{quoted(card)} is not a card"
             break
         suit = card.suit
         if count % 4 == 0:

@@ -15,6 +15,10 @@ class RecordError(ValueError):
     """One record, or an auction, can't be read."""
 
 
+class NoDealsError(DataError):
+    """The file is of some other kind."""
+
+
 class Fault(NamedTuple):
     """What is wrong with one field of a board that is kept."""
 
@@ -42,9 +46,10 @@ class Report:
     file: str
     strict: bool
     problems: list[str] = field(default_factory=list)
+    between: str = ":"
 
     def place(self, line: int) -> str:
-        return f"{self.file}:{line}"
+        return f"{self.file}{self.between}{line}"
 
     def add(self, line: int, cause: object, remedy: str = "skipped") -> None:
         if self.strict:

@@ -1,8 +1,8 @@
-"""Writing PBN and GIB text that read back as what was written."""
+"""Writing PBN, GIB text and CSV that read back as what was written."""
 
 import gzip
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,8 @@ from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import outcome, settle
-from parlour.bridge.formats.gib import STRAIN_ORDER, gib_text
+from parlour.bridge.formats.bulk.deal_rows import to_frame
+from parlour.bridge.formats.bulk.gib_text import STRAIN_ORDER, gib_text
 from parlour.bridge.formats.listing import as_boards, deals_of
 from parlour.bridge.formats.notation import CONTRACTS
 from parlour.bridge.formats.pbn.games import CREATOR
@@ -24,7 +25,7 @@ from parlour.study.paths import StrPath
 
 Writable = Deals | Deal | Board | Iterable[Board | Deal]
 
-_HEADER = f"% PBN 2.1\n% EXPORT\n{CREATOR}\n%Content-type: text/x-pbn; charset=UTF-8\n"
+_HEADER = f"{CREATOR}\n%Content-type: text/x-pbn; charset=UTF-8\n"
 _LINE_BREAKING = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ufeff\ud800-\udfff]")
 
 
@@ -40,8 +41,26 @@ def write_gib(path: StrPath, deals: Writable) -> Path:
     return _write(path, gib_text(deals))
 
 
+def write_csv(path: StrPath, deals: Deals) -> Path:
+    """Write `Deals.to_frame` as CSV. `.gz` is gzipped."""
+    return _write(path, to_frame(deals).to_csv(index=False, lineterminator="\r\n").encode())
+
+
+def writer_for(path: StrPath) -> Callable[[StrPath, Deals], Path] | None:
+    """The writer that the path's suffix names, or None for the suite's own `.npz`."""
+    name = Path(path).name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    writers = {".pbn": write_pbn, ".gib": write_gib, ".csv": write_csv}
+    if suffix in writers:
+        return writers[suffix]
+    if name.endswith(".gz") or (suffix != ".npz" and any(map(str.isalpha, suffix))):
+        kinds = ".npz, .pbn, .gib or .csv (the last three may be followed by .gz)"
+        raise ValueError(f"{path}: deals can be saved only as {kinds}")
+    return None
+
+
 def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = None) -> str:
-    """The boards in PBN's export format. `extra_tags` has more tags for each board."""
+    """The boards as PBN, in export format if all have numbers. `extra_tags` has more for each."""
     boards = _as_boards(boards)
     extras = [{}] * len(boards) if extra_tags is None else extra_tags
     games = []
@@ -50,12 +69,15 @@ def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = 
             games.append("".join(f"{line}\n" for line in _lines(board, extra)))
         except RecordError as error:
             raise ValueError(f"board {index} can't be written: {error}") from None
-    return _HEADER + "\n".join(games)
+    # The export format needs a Board tag, and other readers insist on a number there.
+    is_export = all(board.number for board in boards)
+    return "% PBN 2.1\n" + "% EXPORT\n" * is_export + _HEADER + "\n".join(games)
 
 
 def _write(path: StrPath, content: bytes) -> Path:
     zipped = Path(path).suffix.lower() == ".gz"
-    return write_atomically(path, gzip.compress(content, 6, mtime=0) if zipped else content)
+    content = gzip.compress(content, 6, mtime=0) if zipped else content
+    return write_atomically(Path(path).expanduser(), content)
 
 
 def _as_boards(items: Writable) -> list[Board]:
@@ -88,21 +110,21 @@ def _check(board: Board) -> bool:
 def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
     swapped = _check(board)
     tags: dict[str, object] = {
-        "Event": board.event,
-        "Site": "",
-        "Date": "",
+        "Event": board.event or "?",
+        "Site": "?",
+        "Date": "????.??.??",
         "Board": board.number,
-        **dict.fromkeys(("West", "North", "East", "South"), ""),
+        **dict.fromkeys(("West", "North", "East", "South"), "?"),
         "Dealer": board.dealer,
         "Vulnerable": board.vulnerability,
-        "Deal": board.deal,
-        "Scoring": "",
+        "Deal": board.deal.to_pbn(board.dealer or Seat.N),
+        "Scoring": "?",
         "Declarer": f"^{board.declarer}" if swapped else board.declarer,
         "Contract": "Pass" if board.passed_out else board.contract,
         "Result": board.result,
     }
     if board.number is None:
-        del tags["Board"]  # other readers insist on a number here
+        del tags["Board"]
     more = dict(extra)
     cells = [(seat, strain) for seat in DECLARER_ORDER for strain in STRAIN_ORDER]
     if (table := board.tricks) is not None:

@@ -49,7 +49,9 @@ class _Reader:
     """One pass over a file, remembering what later records may inherit."""
 
     def __init__(self, text: str, report: Report) -> None:
-        self.text, self.report, self.line_at = text, report, syntax.line_finder(text)
+        self.text, self.report = text, report
+        self.position, self.line = 0, 1  # a place in the text, and its line
+        self.inherits = "#" in text
         self.latest: Values = {}  # for "#"
         self.standing: set[str] = set()  # the tags that "##" has made hold from there on
         self.dealt: Values = {}  # the last record with a Deal tag, good or bad
@@ -74,38 +76,48 @@ class _Reader:
                 fault = faults.pop(0)
                 self.report.add_fault(self._line(record, fault.part), fault)
             if "scoretable" in record:
-                boards += self._tables(board, record["scoretable"], values["scoretable"])
+                boards += self._tables(board, record, values["scoretable"])
             else:
                 boards.append(board)
         return boards
 
     def _line(self, record: Record, part: str = "") -> int:
-        """The line of that tag, or else of the record's first."""
-        return self.line_at((record.get(part) or next(iter(record.values()))).start())
+        """The line of that tag, or else of the record's first, counted from the last one asked."""
+        before, start = self.position, (record.get(part) or next(iter(record.values()))).start()
+        if start >= before:
+            self.line += self.text.count("\n", before, start)
+        else:
+            self.line -= self.text.count("\n", start, before)
+        self.position = start
+        return self.line
 
     def _values(self, record: Record) -> Values:
         values = {}
-        for name in self.standing:
-            values[name] = self.latest[name][:_LONGEST_INHERITED]
         for name, tag in record.items():
-            value = tag[2] or tag[3] or ""
-            if "#" in value:
-                value = self._inherit(name, value)
-            values[name] = value.strip()
+            values[name] = (tag[2] or tag[3] or "").strip()
+        if self.inherits:
+            self._inherit(record, values)
         if "deal" in values:
             self.dealt = values
         elif self._is_another_table(record, values):
             shared = OF_THE_DEAL.intersection(self.dealt)
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
-        self.latest |= values
+        if self.inherits:
+            self.latest |= values
         return values
 
-    def _inherit(self, name: str, value: str) -> str:
-        if value.startswith("##"):
-            self.standing.add(name)
-        if value.rstrip() in ("#", "##"):
-            return self.latest.get(name, "")[:_LONGEST_INHERITED]
-        return value.removeprefix("##")
+    def _inherit(self, record: Record, values: Values) -> None:
+        for name in self.standing.difference(record):
+            values[name] = self.latest[name][:_LONGEST_INHERITED]
+        for name, tag in record.items():
+            if "#" not in values[name]:
+                continue
+            written = (tag[2] or tag[3]).rstrip()  # a space before the # makes it plain text
+            if written.startswith("##"):
+                self.standing.add(name)
+                values[name] = written[2:].strip()
+            if written in ("#", "##"):
+                values[name] = self.latest.get(name, "")[:_LONGEST_INHERITED]
 
     def _is_another_table(self, record: Record, values: Values) -> bool:
         number = self.dealt.get("board")
@@ -164,16 +176,17 @@ class _Reader:
         else:
             inherited = "deal" not in record or record["deal"][2] == "#"
             deal, tricks = self.last[1].deal, self.last[1].tricks if inherited else None
-        if not TABLE_TAGS.isdisjoint(values):
+        if not values.keys().isdisjoint(TABLE_TAGS):
             try:
                 tricks = read_table(record, values) or tricks
             except RecordError as error:
                 faults.append(Fault(str(error), "optimumresulttable"))
         return deal, tricks
 
-    def _tables(self, board: Board, tag: syntax.Tag, header: str) -> list[Board]:
+    def _tables(self, board: Board, record: Record, header: str) -> list[Board]:
         """A board for each row of a ScoreTable, after the record's own game if it has one."""
-        columns, first_line = sections.column_names(header), self.line_at(tag.start(4))
+        columns, tag = sections.column_names(header), record["scoretable"]
+        first_line = self._line(record, "scoretable") + tag[0].partition("]")[0].count("\n")
         tables = []
         for offset, row in sections.table_rows(tag[4], len(columns)):
             line, cells = first_line + offset, dict(zip(columns, row, strict=False))

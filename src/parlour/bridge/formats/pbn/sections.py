@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from parlour.bridge.cards import CARDS, Card
 from parlour.bridge.formats.game import PLAY_ENDS
@@ -20,12 +19,12 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
     An auction with a call out of turn (`^S`) can't be given as one call a seat, so has none.
     """
     section = section.upper()
-    with suppress(KeyError):
+    try:
         return 0, tuple(map(CALLS.__getitem__, section.split()))
+    except KeyError:
+        skipped, calls = 0, list[str]()
     if "^S" in section:
         return 0, ()
-    skipped = 0
-    calls: list[str] = []
     for word, after_gap in _words(section.replace("ALL PASS", "AP").replace("^I", " ")):
         if word in CALLS:
             calls.append(CALLS[word])
@@ -43,9 +42,10 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
 def read_cards(section: str, faults: list[Fault]) -> list[Card | str]:
     """The entries of a Play section, four to a trick. What is not a card stays text."""
     section = section.partition("*")[0].upper()
-    with suppress(KeyError):
+    try:
         return list(map(_ENTRIES.__getitem__, section.split()))
-    cards: list[Card | str] = []
+    except KeyError:
+        cards: list[Card | str] = []
     for word, after_gap in _words(section.replace("^R", " ")):
         if after_gap and word not in _ENTRIES and word[0] != "^":
             break

@@ -1,11 +1,7 @@
 """PBN text cut into records of tags. Every pattern here takes time linear in the text."""
 
 import re
-from bisect import bisect
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
-
-import numpy as np
+from collections.abc import Collection, Iterator
 
 from parlour.bridge.formats.problems import Report
 
@@ -46,30 +42,24 @@ _TAG_LINE = re.compile(r'\n[ \t]*+\[[ \t]*+(?:deal\b|\w++[ \t]*+")', re.IGNORECA
 _SPACES_ONLY = re.compile(r"\n[ \t]++(?=\n)")
 
 
-def line_finder(text: str) -> Callable[[int], int]:
-    """What gives the line number of a place in the text."""
-    characters = np.frombuffer(b"\n" + text.encode("ascii", "replace"), np.uint8)
-    return partial(bisect, np.flatnonzero(characters == ord("\n")).data)
-
-
 def without_comments(text: str, report: Report) -> str:
     """The text with its comments and blank lines emptied. Every line keeps its number."""
-    if "\t" in text or "\n " in text:
+    if "\t" in text or " \n" in text:
         text = _SPACES_ONLY.sub("\n", text)
     last = max(map(text.rfind, "{;%"))
-    parts, unclosed, position = [], [], 0
+    parts, position, line = [], 0, 1
     while position <= last:
         start = _find(_COMMENT, text, position, len(text))
         parts.append(text[position:start])
+        line += parts[-1].count("\n")
         if text.startswith("{", start):
             position, closed = _end_of_comment(text, start)
-            unclosed += [] if closed else [start]
+            if not closed:
+                report.add(line, "a comment opens with { and is never closed", "ended at next tag")
         else:
             position = _find(_LINE_END, text, start, len(text))
-        # The spaces keep an emptied line from ending the record.
-        parts.append(" " + "\n " * text.count("\n", start, position))
-    for line in map(line_finder(text), unclosed) if unclosed else ():
-        report.add(line, "a comment opens with { and is never closed", "ended at the next tag")
+        line += (lines := text.count("\n", start, position))
+        parts.append(" " + "\n " * lines)  # the spaces keep an emptied line from ending the record
     return "".join(parts) + text[position:]
 
 
@@ -91,31 +81,33 @@ def records(text: str) -> Iterator[Record]:
 
 def _continues(record: Record, names: Collection[str]) -> bool:
     """Whether tags may join a record: none repeats, nor starts a deal after a second table."""
-    if not record.keys().isdisjoint(names):
+    if ("deal" in record and "deal" in names) or not record.keys().isdisjoint(names):
         return False
     is_second_table = OF_THE_DEAL.isdisjoint(record) and not PLAYED.isdisjoint(record)
     return not is_second_table or OF_THE_DEAL.isdisjoint(names)
 
 
 def _paragraphs(text: str) -> Iterator[Record]:
-    tags: list[tuple[str, Tag]] = []
+    record: Record = {}
+    repeats: list[Tag] = []
     for tag in _TAG.finditer(text):
-        if (name := tag[1].lower()) in _WANTED:
-            tags.append((name, tag))
+        if (name := tag[1].lower()) in _WANTED and record.setdefault(name, tag) is not tag:
+            repeats.append(tag)
         if "\n\n" in tag[4]:
-            yield from _split_at_repeats(tags)
-            tags = []
-    yield from _split_at_repeats(tags)
+            if repeats:
+                yield from _split_at_repeats([*record.values(), *repeats])
+            else:
+                yield record
+            record, repeats = {}, []
+    yield from _split_at_repeats([*record.values(), *repeats])
 
 
-def _split_at_repeats(tags: list[tuple[str, Tag]]) -> Iterator[Record]:
+def _split_at_repeats(paragraph: list[Tag]) -> Iterator[Record]:
     """A repeated tag is ignored, unless the paragraph holds several boards run together."""
-    if len(record := dict(tags)) == len(tags):
-        yield record
-        return
+    tags = [(tag[1].lower(), tag) for tag in sorted(paragraph, key=re.Match.start)]
     telling = [name for name, _ in tags if name in _MAKES_A_BOARD]
     several = len(set(telling)) < len(telling)
-    record = {}
+    record: Record = {}
     for name, tag in tags:
         if several and not _MAKES_A_BOARD.isdisjoint(record) and not _continues(record, [name]):
             yield record

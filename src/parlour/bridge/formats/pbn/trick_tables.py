@@ -12,7 +12,12 @@ import numpy as np
 
 from parlour.bridge.board import Board, Table
 from parlour.bridge.cards import SEATS, STRAINS, Seat, Strain
-from parlour.bridge.formats.gib import DIGIT_VALUES, INVALID, STRAIN_ORDER, declarer_tricks
+from parlour.bridge.formats.bulk.gib_text import (
+    DIGIT_VALUES,
+    INVALID,
+    STRAIN_ORDER,
+    declarer_tricks,
+)
 from parlour.bridge.formats.notation import UNKNOWN
 from parlour.bridge.formats.pbn.sections import column_names, table_rows
 from parlour.bridge.formats.pbn.syntax import Record

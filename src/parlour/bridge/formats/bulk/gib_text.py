@@ -1,4 +1,4 @@
-"""The GIB library's text and binary forms, read and written as whole arrays.
+"""The GIB library's text, and other lists with a deal on each line.
 
 A line of text is four hands from West, a colon, and twenty hex digits of North-South's tricks:
 no-trump ♠ ♥ ♦ ♣, each with South, East, North and West on lead.
@@ -29,12 +29,13 @@ _BLOCK = 2**19  # characters at a time: the working arrays stay in the processor
 INVALID = 255
 _DOT, _NO_RANK = 64, 65  # too large to shift a bit into a hand's 64
 _HEX = b"0123456789ABCD"
-_BINARY = np.dtype([("suits", "u1", (4, 4)), ("tricks", ">u2", 5)])
 _DEAL_LINE = re.compile(
-    r"^[ \t]*+(?:[NESW] *+:)?(?=(?:[^.\n]*+\.){9})[-. \t0-9TJQKA]{48,}+(?::|$)",
+    r"^[ \t]*+(?:[NESW] *+[: ])?(?=(?:[^.\n]*+\.){9})[-. \t0-9TJQKASHDC♠♥♦♣NEW]{48,}+(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_LINE = re.compile(r"(?P<seat>[NESW]\s*+:)?(?P<hands>[^:]*+)(?::(?P<digits>.*+))?")
+_SEAT_FIRST = re.compile(r"[NESW](?:\s*+:|(?=\s++\S++\s++[NESW]\s))")
+# Comments, and the statistics that the `dealer` program prints after its deals.
+_NO_DEAL = ("#", "%", ";", "Generated ", "Produced ", "Initial random seed", "Time needed")
 
 
 def _decoder(values: dict[int, int], otherwise: int) -> bytes:
@@ -53,22 +54,24 @@ def read_gib_text(text: str, report: Report) -> Listing | None:
     start = first_deal.start()
     # What comes before the first deal is a title, unless it has the dots of a damaged deal.
     opening = "\n".join(line * (line.count(".") >= 6) for line in text[:start].split("\n"))
-    parts = [_read_block(opening, 1, report)]
-    line = 1 + opening.count("\n")
+    line, part = _read_block(opening, 1, report)
+    parts = [part]
     while start < len(text):
         block = text[start : text.find("\n", start + _BLOCK) + 1 or len(text)]
-        parts.append(_read_block(block, line, report))
-        start, line = start + len(block), line + block.count("\n")
+        line, part = _read_block(block, line, report)
+        parts.append(part)
+        start += len(block)
     owners, tricks, solved, places = map(np.concatenate, zip(*parts, strict=True))
     if solved.any() and not solved.all():
         for place in places[~solved].tolist():
             report.add(place, "the line has no results, though others have")
         owners, tricks, places = owners[solved], tricks[solved], places[solved]
+    owners.flags.writeable = tricks.flags.writeable = False  # so that Deals needs no copy
     return Listing(Deals(owners, tricks if solved.any() else None), report.file, places)
 
 
-def _read_block(text: str, first_line: int, report: Report) -> list[NDArray[Any]]:
-    """The owners, tricks, whether those mean anything, and the line of each deal in the text."""
+def _read_block(text: str, first_line: int, report: Report) -> tuple[int, list[NDArray[Any]]]:
+    """The text's last line; and each deal's owners, tricks, whether those are given, and line."""
     # The padding gives the last line a full row.
     data = np.frombuffer(text.encode("ascii", "replace") + b"\n" + b" " * _LINE_WIDTH, np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
@@ -87,7 +90,7 @@ def _read_block(text: str, first_line: int, report: Report) -> list[NDArray[Any]
     pending[long[good]] = False
     for index in np.flatnonzero(pending).tolist():
         line = text[starts[index] : ends[index]].strip()
-        if not line or line.startswith(("#", "%", ";")):
+        if not line or line.startswith(_NO_DEAL):
             continue
         try:
             deal, results = _irregular_line(line)
@@ -100,7 +103,7 @@ def _read_block(text: str, first_line: int, report: Report) -> list[NDArray[Any]
             digits[:, row] = list(results.encode().translate(DIGIT_VALUES))
 
     block = [owners, declarer_tricks(digits, _TEXT_LEADERS), solved, first_line + long]
-    return block if good.all() else [array[good] for array in block]
+    return first_line + len(ends) - 1, block if good.all() else [array[good] for array in block]
 
 
 def gib_text(deals: Deals) -> bytes:
@@ -121,34 +124,6 @@ def gib_text(deals: Deals) -> bytes:
         lines[:, _DEAL_WIDTH + 1 : -1] = np.frombuffer(_HEX, np.uint8)[ordered.reshape(-1, 20)]
     lines[:, -1] = ord("\n")
     return lines.tobytes()
-
-
-def read_gib_binary(data: bytes, report: Report) -> Listing | None:
-    """Records of 26 bytes, numbered from 1; None for text, or if the first are mostly invalid."""
-    head = data[: 100 * _BINARY.itemsize]
-    _, _, dealt, scored = _binary_records(head)
-    if not len(dealt) or min(head) >= 8 or (dealt & scored).mean() < 0.5:
-        return None
-    owners, digits, dealt, scored = _binary_records(data)
-    good = dealt & scored
-    for index in np.flatnonzero(~good).tolist():
-        cause = "a result is over 13 tricks" if dealt[index] else "a hand doesn't hold 13 cards"
-        report.add(index + 1, cause)
-    if spare := len(data) % _BINARY.itemsize:
-        report.add(len(good) + 1, f"the last record has {spare} of its {_BINARY.itemsize} bytes")
-    tricks = declarer_tricks(digits[good].reshape(-1, 20).T, _HAND_ORDER)
-    return Listing(Deals(owners[good], tricks), report.file, np.flatnonzero(good) + 1)
-
-
-def _binary_records(data: bytes) -> tuple[Int8Array, _Bytes, _Mask, _Mask]:
-    """Owners, North-South's tricks, and which records have valid hands and valid tricks."""
-    records = np.frombuffer(data, _BINARY, len(data) // _BINARY.itemsize)
-    pairs = np.unpackbits(records["suits"][..., ::-1], axis=2, count=26, bitorder="little")
-    from_west = pairs[..., -2::-2] + 2 * pairs[..., ::-2]  # the ace has the lowest bits
-    owners = ((from_west + 3) & 3).view(np.int8).reshape(-1, 52)
-    digits = (records["tricks"][..., None] >> np.arange(0, 16, 4, dtype="u1") & 15).astype(np.uint8)
-    dealt = np.all([np.count_nonzero(owners == seat, axis=1) == 13 for seat in range(4)], axis=0)
-    return owners, digits, dealt, np.asarray((digits <= 13).all(axis=(1, 2)))
 
 
 def declarer_tricks(north_south: _Bytes, leaders: tuple[Seat, ...]) -> Int8Array:
@@ -184,11 +159,13 @@ def _regular_deals(columns: _Bytes) -> tuple[Int8Array, _Mask]:
 
 
 def _irregular_line(line: str) -> tuple[Deal, str]:
-    parts = _LINE.fullmatch(line.upper())
-    if parts is None or "." not in line:
+    if "." not in line:
         raise RecordError(f"{quoted(line)} is not a deal")
-    deal = Deal.from_pbn((parts["seat"] or "W:") + parts["hands"])
-    digits = "".join((parts["digits"] or "").split())
+    hands, colon, digits = line.upper().rpartition(":")
+    if not colon or "." in digits:
+        hands, digits = line.upper(), ""
+    deal = Deal.from_pbn(hands if _SEAT_FIRST.match(hands) else f"W:{hands}")
+    digits = "".join(digits.split())
     if digits and not re.fullmatch(r"[0-9A-D]{20}", digits):
         raise RecordError(f"{quoted(digits)} is not 20 results, each a hex digit from 0 to D")
     return deal, digits

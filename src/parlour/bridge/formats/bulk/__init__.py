@@ -1,0 +1,1 @@
+"""Formats that hold only deals and their double dummy tables, read and written as arrays."""

@@ -1,0 +1,162 @@
+"""A table with a row for each deal, as a DataFrame or as CSV that a spreadsheet may have saved."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, product, zip_longest
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.deals import Deals
+from parlour.bridge.formats.bulk.gib_text import gib_text
+from parlour.bridge.formats.listing import Listing
+from parlour.bridge.formats.problems import Report, quoted
+from parlour.study.errors import DataError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_HANDS = [seat.full_name.lower() for seat in Seat]
+_STRAINS = ["spades", "hearts", "diamonds", "clubs", "notrump"]
+_TRICKS = [f"{hand}_{strain}" for hand in _HANDS for strain in _STRAINS]
+_WHOLE_DEAL = "deal"
+
+
+def _spellings() -> Iterator[tuple[str, str]]:
+    """Each heading that is understood, as its letters in lower case, and the column it means."""
+    yield from dict.fromkeys(("deal", "pbn"), _WHOLE_DEAL).items()
+    for hand in _HANDS:
+        yield from dict.fromkeys((hand, hand[0], hand + "hand"), hand).items()
+        for strain, name in zip(Strain, _STRAINS, strict=True):
+            for word in (name, name.removesuffix("s"), strain.name.lower(), strain.symbol.lower()):
+                yield from dict.fromkeys((hand + word, word + hand), f"{hand}_{name}").items()
+
+
+_HEADINGS = dict(_spellings())
+_NUMBERS = {
+    form.format(tricks): tricks
+    for tricks, form in product(range(14), ("{}", "{:02}", "{}.0", "{},0", "{}.00", "{},00"))
+}
+_NOTHING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "<na>", "none", "null")
+_HAND = re.compile(r"(?:[^.]*+\.){3}|[♠♥♦♣]|^s[^h]*+h[^d]*+d[^c]*+c", re.IGNORECASE)
+_GIB_RESULTS = re.compile(r":\s*+[0-9A-D]{20}", re.IGNORECASE)
+
+
+def to_frame(deals: Deals) -> pd.DataFrame:
+    """See `Deals.to_frame`."""
+    import pandas as pd
+
+    from_west = np.frombuffer(gib_text(Deals(deals.owners)), "S17").reshape(-1, 4)
+    frame = pd.DataFrame(np.roll(from_west, -1, axis=1).astype("S16").astype(str), columns=_HANDS)
+    if deals.tricks is not None:
+        frame[_TRICKS] = deals.tricks.swapaxes(1, 2).reshape(-1, 20).astype(np.int64)
+    return frame
+
+
+def from_frame(frame: pd.DataFrame) -> Deals:
+    """See `Deals.from_frame`."""
+    import pandas as pd
+
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"expected a DataFrame, not {type(frame).__name__}; load_deals reads files")
+    rows = ((label, list(map(str, row))) for label, *row in frame.itertuples(name=None))
+    report = Report("the frame", strict=True, between=", row ")
+    found = _read_rows(rows, list(map(str, frame.columns)), report)
+    if len(found) != len(frame):  # the deals must line up with the frame's other columns
+        pairs = zip_longest(frame.index, found.places)
+        report.add(next(label for label, kept in pairs if label != kept), "no hands")
+    if report.problems:
+        raise DataError(report.problems[0])
+    return found.deals
+
+
+def read_csv(text: str, report: Report) -> Listing | None:
+    """The deals under the first row that names the hands; None if there are none near the top."""
+    head = text[: 2**14]
+    if _GIB_RESULTS.search(head):
+        return None
+    for delimiter in ",;\t| ":
+        top = [row for _, row in _rows(head, delimiter, report.file, 100)]
+        for index, header in enumerate(top):
+            columns = _columns(header) if len(header) > 1 else []
+            places = [at for at, name in enumerate(columns) if name in (*_HANDS, _WHOLE_DEAL)]
+            cells = (row[at] for row in top[index + 1 :] for at in places if at < len(row))
+            # A title may well have the word "deal" or "north" in it.
+            is_header = len(places) >= 3 or (_WHOLE_DEAL in columns and delimiter != " ")
+            if is_header and any(map(_HAND.search, cells)):
+                rows = islice(_rows(text, delimiter, report.file), index + 1, None)
+                return _read_rows(rows, header, report)
+    return None
+
+
+def _rows(
+    text: str, delimiter: str, file: str, most: int | None = None
+) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        yield from ((reader.line_num, row) for row in islice(reader, most))
+    except csv.Error as error:
+        raise DataError(f"{file}:{reader.line_num}: {error}; is a quote never closed?") from None
+
+
+def _columns(header: Iterable[str]) -> list[str]:
+    """What each heading means, with "" for one that means nothing here."""
+    keys = (re.sub(r"[^a-z♠♥♦♣0-9]|tricks", "", heading.lower()) for heading in header)
+    return [_HEADINGS.get(key, "") for key in keys]
+
+
+def _places(columns: list[str], file: str) -> tuple[list[int], list[int]]:
+    """Where the hands or the whole deal are, and where the tricks are, if anywhere."""
+    whole = _WHOLE_DEAL in columns and not set(columns).issuperset(_HANDS)
+    hands = [_WHOLE_DEAL] if whole else _HANDS
+    tricks = [] if set(columns).isdisjoint(_TRICKS) else _TRICKS
+    for name in (*hands, *tricks):
+        if (count := columns.count(name)) != 1:
+            raise DataError(f"{file}: {count or 'no'} columns are named {name}; one is needed")
+    return list(map(columns.index, hands)), list(map(columns.index, tricks))
+
+
+def _read_rows(rows: Iterable[tuple[Any, list[str]]], header: list[str], report: Report) -> Listing:
+    hands_at, tricks_at = _places(columns := _columns(header), report.file)
+    owners, tricks, solved, places = bytearray(), bytearray(), [], []
+    for place, row in rows:
+        cells = [cell.strip().removeprefix("'") for cell in row] + [""] * (len(header) - len(row))
+        hands = ["" if cells[at].lower() in _NOTHING else cells[at] for at in hands_at]
+        results = [cells[at] for at in tricks_at]
+        if not any(hands) and all(cell.lower() in _NOTHING for cell in results):
+            continue
+        try:
+            if any(cells[len(header) :]):
+                raise DealError(f"the row has {len(row)} cells for {len(header)} columns")
+            owners += (Deal.from_hands(hands) if hands[1:] else Deal.from_pbn(*hands)).seats
+        except DealError as error:
+            if _columns(row) != columns:  # else the header comes again
+                report.add(place, error)
+            continue
+        table = _table(results, place, report)
+        tricks += table or bytes(20)
+        solved.append(bool(table))
+        places.append(place)
+    by_seat = np.frombuffer(tricks, np.int8).reshape(-1, 4, 5)
+    deals = Deals(np.frombuffer(owners, np.int8).reshape(-1, 52), by_seat.swapaxes(1, 2))
+    return Listing.partly_solved(deals, np.array(solved, bool), places, report)
+
+
+def _table(cells: list[str], place: int, report: Report) -> bytes:
+    """The twenty results, or none."""
+    with suppress(KeyError):
+        return bytes(map(_NUMBERS.__getitem__, cells))
+    if any(cell.lower() not in _NOTHING for cell in cells):
+        name, cell = next(
+            pair for pair in zip(_TRICKS, cells, strict=True) if pair[1] not in _NUMBERS
+        )
+        cause = f"{name} is {quoted(cell)}, not a number of tricks from 0 to 13"
+        report.add(place, cause, "kept without its double dummy table")
+    return b""

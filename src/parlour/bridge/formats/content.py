@@ -25,7 +25,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         is_gzip = stream.read(2) == b"\x1f\x8b"
         stream.seek(0)
         try:
-            yield cast(IO[bytes], gzip.open(stream)) if is_gzip else stream
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if is_gzip else stream
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise DataError(f"{path}: a damaged gzip file ({error})") from None
 

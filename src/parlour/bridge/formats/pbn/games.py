@@ -29,6 +29,7 @@ Values = dict[str, str]
 
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
 _OF_A_ROW = ("contract", "declarer", "lead", "result")
+_VULNERABILITIES = VULNERABILITIES
 _ESCAPE = re.compile(r'\\(["\\])')
 
 

@@ -84,7 +84,10 @@ def _parser() -> ArgumentParser:
     deals.add_argument("n", type=_positive, metavar="N", help="how many")
     deals.add_argument("--seed", type=int, default=0)
     deals.add_argument(
-        "--out", type=output_file, metavar="FILE", help="default: results/deals-SEED.npz"
+        "--out",
+        type=output_file,
+        metavar="FILE",
+        help=".npz, .pbn, .gib or .csv (default: results/deals-SEED.npz)",
     )
 
     train = command("train", commands.train)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from math import log
 
@@ -5,10 +6,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import log_loss
 
-from parlour.bridge import Card, random_deals
+from parlour.bridge import Card, Deal, random_deals
 from parlour.bridge.lead import infer_lead
 from parlour.bridge.lead.inference import posterior
-from parlour.bridge.lead.learned.lead_scores import _resampled_error, score_models
+from parlour.bridge.lead.learned.lead_scores import (
+    _resampled_error,
+    following,
+    impossible_leads,
+    score_models,
+)
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.experiments.lead_inference.score_figures import calibration_figure, log_loss_figure
 
@@ -52,6 +58,30 @@ def test_the_true_model_wins_and_a_rigid_one_is_caught(scores):
 def test_replaying_a_deal_at_more_tables_does_not_narrow_the_interval(boards):
     once, thrice = (score_models({}, boards * n)["Vacant places"].led_suit for n in (1, 3))
     assert thrice == pytest.approx(once)
+
+
+def test_the_short_formula_scores_as_the_exact_engine_does(boards, scores):
+    models = {"true": following("standard", 0.2), "rigid": following("standard")}
+    for name, score in score_models(models, boards).items():
+        for figure in ("led_suit", "other_suits", "placed_gain", "certain_and_wrong"):
+            assert getattr(score, figure) == pytest.approx(getattr(scores[name], figure))
+
+
+def test_cards_placed_and_impossible_leads_by_hand(board):
+    # West has ♥KJ64 of KJ8642. Fourth highest puts all but the 2 there, and vacant places none.
+    pair = [
+        board,
+        replace(
+            board,
+            deal=Deal.from_pbn(str(board.deal).replace("JT86.", "JT96.").replace("943.", "843.")),
+        ),
+    ]
+    scores = score_models({"rule": following("fourth_highest")}, pair)
+    assert scores["rule"].placed_gain.estimate == pytest.approx(4 / 5 - 2 / 5)
+    pair[1] = replace(pair[1], lead=Card.parse("HK"))
+    shares = impossible_leads(pair, {"top": lambda holding: holding[0]})
+    found = [shares[name].estimate for name in ("standard", "third_and_fifth", "all eight", "top")]
+    assert found == [0.5, 1, 0.5, 0.5]
 
 
 def test_calibration_error_by_hand():

@@ -105,8 +105,8 @@ def test_malformed_limits(limit):
     [
         ("A.K4..", "even number"),
         ("A.K..", "not among the hidden"),
-        ("A.4", "four holdings"),
-        ("A.44..", "each rank once"),
+        ("A.4", "not four suits"),
+        ("A.44..", "H4 twice"),
     ],
 )
 def test_malformed_problems(hidden, message):

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from math import comb
 
@@ -11,7 +12,7 @@ from parlour.bridge.lead import LeadModel, infer_lead, refit
 from parlour.bridge.lead.declarer_view import View, hands_of
 from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
 from parlour.bridge.lead.learned.lead_training import examples_of, fit_networks, mean_loss
-from parlour.bridge.lead.learned.refitting import HeldOutFigures
+from parlour.bridge.lead.learned.refitting import HeldOutFigures, rescore
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.study import DataError
 from parlour.study.files import save_arrays
@@ -85,6 +86,7 @@ def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):
     assert "Learned, with auction" in lines[-2]
     assert sum("set aside" in line for line in lines) == 3 * 2
     assert figures.model_checksum == model.checksum
+    assert rescore(archive, weights, lines.append) == figures
     assert figures.boards["test"] == len(split.test)
     assert [board for board in boards if not model.has_seen(board.deal)] == split.test
     assert max(model.systems["suit"], key=model.systems["suit"].get) == "rusinow"
@@ -127,6 +129,16 @@ def test_the_stored_figures_are_the_shipped_models_and_show_it_calibrated_and_us
     assert learned.led_suit_gain.low > 0
     assert learned.calibration_error.estimate < 0.015
     assert learned.other_suits_gain.low > 0
+
+
+def test_figures_in_the_first_format_still_open(tmp_path):
+    document = json.loads((ROOT / "data" / "lead_model.json").read_bytes()) | {"version": 1}
+    del document["impossible"]
+    for record in document["scores"].values():
+        del record["placed_gain"]
+    (tmp_path / "old.json").write_text(json.dumps(document))
+    old, new = HeldOutFigures.load(tmp_path / "old.npz"), HeldOutFigures.load()
+    assert old.scores == {name: replace(s, placed_gain=None) for name, s in new.scores.items()}
 
 
 def test_the_shipped_model_meets_its_target_in_the_led_suit():

@@ -2,6 +2,8 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
+from math import comb, prod
 
 import numpy as np
 import pytest
@@ -58,11 +60,40 @@ def test_the_visible_hands_stand_in_for_a_board(board):
     assert infer_lead(**VISIBLE).cards != infer_lead(board).cards
 
 
-@pytest.mark.parametrize("change", [{"auction": ("1NT", "Pass")}, {"dealer": Seat.N}])
+@pytest.mark.parametrize(
+    "change", [{"auction": ("1NT", "Pass")}, {"dealer": Seat.N}, {"auction": ("2NT", "1C", "3NT")}]
+)
 def test_an_auction_that_does_not_fit_the_board_is_left_out(board, change):
     result = infer_lead(replace(board, **change))
     assert result.cards == infer_lead(**VISIBLE).cards
     assert "without the auction" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("1NT 3NT", "1NT P 3NT P P P"),
+        (["1 NT", "3NT"], "1NT P 3NT P P P"),
+        ("1n–3n", "1NT P 3NT P P P"),
+        ("1NT 3NT P P P", "1NT P 3NT P P P"),
+        ("1NT 2D 2H 3NT", "1NT P 2D P 2H P 3NT"),
+        ("1D - 1H - 3NT", "1D P 1H P 3NT"),
+        ("1NT-P-3NT", "1NT P 3NT"),
+        ("1NT 2S 3NT", "1NT 2S 3NT P P P"),
+        ("1NT (2C) 3NT", "1NT 2C 3NT P P P"),
+        ("(2♠) 2NT, 3NT", "2S 2NT P 3NT"),
+        ("1NT X 3NT", "1NT X 3NT P P P"),
+    ],
+)
+def test_shorthand_is_read_as_players_mean_it(short, full):
+    assert infer_lead(**VISIBLE, auction=short).cards == infer_lead(**VISIBLE, auction=full).cards
+
+
+def test_a_boards_shorthand_and_a_low_contracts_closing_passes_are_filled_in(board):
+    short = replace(board, dealer=None, auction=("1NT", "3NT"))
+    assert infer_lead(short).cards == infer_lead(**VISIBLE, auction="1NT P 3NT").cards
+    low = VISIBLE | {"contract": "1NT"}
+    assert infer_lead(**low, auction="1NT").cards == infer_lead(**low, auction="1NT P P P").cards
 
 
 def test_vacant_places(board):
@@ -105,6 +136,22 @@ def test_samples_follow_the_chances_and_keep_what_is_known(board):
     assert np.array_equal(result.sample(5, seed=2).owners, result.sample(5, seed=2).owners)
 
 
+@pytest.mark.parametrize("leader", [True, False, None])
+@pytest.mark.parametrize("partner", [True, False])
+def test_balance_is_exact_for_either_defender(board, leader, partner):
+    stock, ways = (7, 6, 7, 6), np.zeros(14)
+
+    def fits(shape, wanted):
+        return wanted in (None, sorted(shape) in ([3, 3, 3, 4], [2, 3, 4, 4], [2, 3, 3, 5]))
+
+    for shape in product(range(8), range(1, 7), range(8), range(7)):
+        if sum(shape) == 13 and fits(shape, leader) and fits(np.subtract(stock, shape), partner):
+            ways[shape[0]] += prod(map(comb, stock, shape)) * shape[1]  # which hold the ♥4
+    limits = {"leader": Shown(balanced=leader), "partner": Shown(balanced=partner, points=(0, 40))}
+    lengths = infer_lead(board, "vacant_places", **limits).lengths
+    assert lengths.loc["S"].to_numpy() == pytest.approx(ways / ways.sum())
+
+
 def test_making_chances_see_a_finesse_that_the_lead_gives_away():
     # Twelve top tricks, and the thirteenth from the ♠Q: a finesse, until West leads the ♠K.
     hands = {"declarer": "32.AKQJ.AKQJ.AKQ", "dummy": "AQ.5432.5432.432", "contract": "7NT"}
@@ -137,11 +184,19 @@ def test_inference_needs_numpy_alone():
         ({"lead": "H1"}, ValueError, "not a card"),
         ({"dummy": "Q72.QT975.A4.K8"}, ValueError, "dummy holds 12 cards"),
         ({"dummy": "A72.QT975.A4.K82"}, ValueError, "both hold SA"),
-        ({"dummy": "Qxx.QT975.A4.K82"}, ValueError, "dummy: 'Qxx' is not a holding"),
-        ({"contract": "8NT"}, ValueError, "not a contract"),
+        ({"dummy": "Qxx.QT975.A4.K82"}, ValueError, "dummy's hand has 'X'"),
+        ({"contract": "8NT"}, ValueError, "contract must be"),
         ({"auction": "1NT P P P"}, ValueError, "gives 1NT, not 3NT"),
         ({"auction": "1NT P P P 3NT"}, ValueError, "after the auction has ended"),
         ({"auction": "1NT hmm"}, ValueError, "'hmm' is not a call"),
+        ({"auction": "2NT P 1C P 3NT"}, ValueError, "illegal, for a player can't call 1C over 2NT"),
+        ({"auction": "1NT P X P 3NT"}, ValueError, "illegal"),
+        ({"auction": "1C XX 3NT"}, ValueError, "illegal"),
+        ({"auction": "1NT-1C-3NT"}, ValueError, "illegal"),
+        ({"auction": "1NT (3NT)"}, ValueError, "defenders'"),
+        ({"auction": "1NT 2C 3NT"}, ValueError, r"'1NT Pass 2C Pass 3NT' .* '1NT \(2C\) 3NT'"),
+        ({"auction": "1D 1H 3NT"}, ValueError, "who bid what"),
+        ({"auction": "1D 3NT"}, ValueError, "who bid what"),
         ({"model": "psychic"}, ValueError, "unknown model 'psychic'"),
         ({"deviation": 0.1}, ValueError, "deviation applies only"),
         ({"model": "standard", "deviation": 2}, ValueError, "deviation must be"),

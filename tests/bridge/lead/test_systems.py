@@ -5,7 +5,7 @@ from problog.program import PrologString
 
 from parlour.bridge.lead import leading_system
 from parlour.bridge.lead.clauses import system_clauses
-from parlour.bridge.lead.holdings import holding_mask, holding_text, subsets
+from parlour.bridge.lead.holdings import holding_text, parse_hand, subsets
 from parlour.bridge.lead.systems import SYSTEMS
 
 # Each entry is holding:lead against no-trump, then the lead against a suit if that differs.
@@ -38,7 +38,8 @@ def test_clauses_name_exactly_the_card_that_python_does(name, notrump):
     engine = DefaultEngine()
     database = engine.prepare(PrologString(system_clauses(system)))
     # The honours turn on the top three cards, and the spot cards on the length.
-    tops = [mask for mask in subsets(holding_mask("AKQJT987")).tolist() if 0 < mask.bit_count() < 4]
+    high = parse_hand("high", "AKQJT987...")[0]
+    tops = [mask for mask in subsets(high).tolist() if 0 < mask.bit_count() < 4]
     holdings = [holding_text(mask) for mask in tops]
     holdings += [top + low for top in ("AKQ", "KJ8", "T86", "987") for low in ("5", "54", "542")]
     number = {rank: 14 - place for place, rank in enumerate("AKQJT98765432")}

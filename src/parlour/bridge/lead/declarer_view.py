@@ -1,20 +1,24 @@
 """What declarer knows once dummy is down. Models see only this, so they cannot peek."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from itertools import takewhile
+from typing import Self
 
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import holding_masks
-from parlour.bridge.formats.auction import outcome
+from parlour.bridge.formats.auction import BIDS, outcome
 from parlour.bridge.formats.notation import CALLS, CONTRACTS
 from parlour.bridge.formats.problems import RecordError
-from parlour.bridge.lead.holdings import WHOLE_SUIT, Hand, card_names, hand_size, parse_hand
+from parlour.bridge.lead.holdings import LENGTH, WHOLE_SUIT, Hand, card_names, hand_size, parse_hand
+from parlour.bridge.scoring import as_contract
 
-T = TypeVar("T")
 Calls = tuple[tuple[int, str], ...]
+_DASHES = "-–—"
+_WORD = re.compile(rf"[^{_DASHES}\s,;]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,20 +52,23 @@ class View:
 
     @classmethod
     def of(cls, board: Board) -> Self:
-        """Hide the defenders' cards. An auction that doesn't reach the contract is left out."""
+        """Hide the defenders' cards. An auction that is illegal or doesn't fit is left out."""
         place = f"{board.source}: " if board.source else ""
         if board.contract is None or board.declarer is None or board.lead is None:
             needed = ("contract", "declarer", "lead")
             missing = [name for name in needed if getattr(board, name) is None]
             raise ValueError(f"{place}the board has no {' and no '.join(missing)}")
+        hands = hands_of(board.deal)
+        declarer, dummy = hands[board.declarer], hands[board.declarer.partner]
         try:
-            calls = _seat_calls(board.auction, board.contract)
+            auction: Sequence[str] = board.auction
+            if board.dealer is None:
+                auction = _with_passes(auction, board.contract, declarer, dummy)
+            calls = _seat_calls(auction, board.contract)
         except ValueError:
             calls = ()
         if calls and board.dealer not in (None, (board.declarer + calls[0][0]) % 4):
             calls = ()
-        hands = hands_of(board.deal)
-        declarer, dummy = hands[board.declarer], hands[board.declarer.partner]
         try:
             return cls(declarer, dummy, board.contract, board.lead, calls, board.declarer)
         except ValueError as error:
@@ -77,10 +84,11 @@ class View:
         auction: str | Sequence[str],
     ) -> Self:
         """Read the arguments of `infer_lead`."""
-        reached = _read(CONTRACTS, contract, "a contract: write it like 3NT, 4S or 2HX")
-        words = auction.split() if isinstance(auction, str) else auction
-        calls = [_read(CALLS, word, "a call: write it like 1C, 3NT, Pass or X") for word in words]
+        reached = as_contract(contract)
         hands = parse_hand("declarer", declarer), parse_hand("dummy", dummy)
+        if not isinstance(auction, str):
+            auction = " ".join("".join(str(call).split()) for call in auction)
+        calls = _typed_calls(auction, reached, *hands)
         return cls(*hands, reached, Card.parse(str(lead)), _seat_calls(calls, reached))
 
     @property
@@ -106,20 +114,58 @@ def hands_of(deal: Deal) -> list[Hand]:
     return [tuple(hand) for hand in holding_masks(deal.owners).tolist()]
 
 
-def _read(spellings: Mapping[str, T], text: object, what: str) -> T:
-    if (key := "".join(str(text).upper().split())) not in spellings:
-        raise ValueError(f"{text!r} is not {what}")
-    return spellings[key]
+def _typed_calls(text: str, contract: Contract, declarer: Hand, dummy: Hand) -> Sequence[str]:
+    """Every call from the dealer on, with the passes that players' shorthand leaves out."""
+    words = _WORD.findall(text.replace("\ufe0f", ""))
+    for word in words:
+        if word.strip("()").upper() not in CALLS:
+            raise ValueError(f"auction: {word!r} is not a call: write it like 1C, 3NT, Pass or X")
+    calls = [CALLS[word.strip("()").upper()] for word in words]
+    if "(" not in text:
+        dashed = any(dash in text for dash in _DASHES)
+        return _with_passes(calls, contract, declarer, dummy, dashed)
+    sides, full = [word[0] == "(" for word in words], calls[:1]
+    for call, before, side in zip(calls[1:], sides, sides[1:], strict=False):
+        full += ["Pass"] * (side == before) + [call]
+    if [side for side, call in zip(sides, calls, strict=True) if call in BIDS][-1:] == [True]:
+        raise ValueError("auction: calls in brackets are the defenders', but the last bid is one")
+    return full
+
+
+def _with_passes(
+    calls: Sequence[str], contract: Contract, declarer: Hand, dummy: Hand, dashed: bool = False
+) -> Sequence[str]:
+    """Bids with no pass between may be one side's, or both sides' in turn. Doubt is refused."""
+    bids = list(takewhile(BIDS.__contains__, calls))
+    if len(bids) < 2 or set(calls[len(bids) :]) - {"Pass"}:
+        return calls
+    theirs = {place: CONTRACTS[bids[place]].strain for place in range(len(bids) - 2, -1, -2)}
+    if len(calls) - len(bids) >= 3 and theirs.get(0) != contract.strain:
+        return calls  # written out to its end
+    if dashed or contract.strain in theirs.values():
+        return " Pass ".join(bids).split()
+    ours = [suit for suit in range(4) if max(LENGTH[declarer[suit]], LENGTH[dummy[suit]]) >= 4]
+    ours += [Strain.H] * any(bid.endswith("NT") for bid in bids[:-2])  # perhaps a transfer
+    if all(strain <= Strain.H and strain not in ours for strain in theirs.values()):
+        return calls  # majors that the declaring side hasn't got
+    bracketed = (f"({bid})" if place in theirs else bid for place, bid in enumerate(bids))
+    raise ValueError(
+        f"auction: who bid what in {' '.join(bids)!r}? Write {' Pass '.join(bids)!r} if the "
+        f"defenders were silent, or {' '.join(bracketed)!r} if both sides bid in turn"
+    )
 
 
 def _seat_calls(auction: Sequence[str], contract: Contract) -> Calls:
-    """Seat the calls from declarer, whom the auction itself names."""
+    """Seat the calls from declarer, whom the auction itself names, with the closing passes."""
     if not auction:
         return ()
     try:
-        reached, declarer, _, _ = outcome(auction, Seat.N)
+        reached, declarer, length, fault = outcome(auction, Seat.N)
     except RecordError as error:
         raise ValueError(f"auction: {error}") from None
+    if fault:  # it begins with a seat, which is unknown here
+        raise ValueError(f"auction: it is illegal, for a player {fault.partition(' ')[2]}")
     if declarer is None or reached != contract:
         raise ValueError(f"auction: it gives {reached or 'no contract'}, not {contract}")
-    return tuple(((turn - declarer) % 4, call) for turn, call in enumerate(auction))
+    calls = [*auction, "Pass", "Pass", "Pass"][:length]
+    return tuple(((turn - declarer) % 4, call) for turn, call in enumerate(calls))

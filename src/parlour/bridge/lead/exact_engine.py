@@ -89,7 +89,7 @@ def named_chances(hands: HandDistribution, lead: Card, suits: tuple[int, ...]) -
 
 def prior(hidden: Hand, leader: Shown | None, partner: Shown | None) -> HandDistribution:
     """The leader's hand before the lead: uniform over the hands that fit the auction."""
-    hands = constrain(HandDistribution.uniform(hidden), leader, partner)
+    hands = constrain(HandDistribution.uniform(hidden, hand_size(hidden) // 2), leader, partner)
     if (leader or partner) and not hands.possible:
         shape = "-".join(str(mask.bit_count()) for mask in hidden)
         raise ValueError(

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.cards import RANKS, SUITS
+from parlour.bridge.deal import read_hand
 
 WHOLE_SUIT = (1 << 13) - 1
 
@@ -26,23 +27,10 @@ def holding_text(mask: int) -> str:
     return "".join(RANKS[rank] for rank in range(12, -1, -1) if mask >> rank & 1)
 
 
-def holding_mask(text: str) -> int:
-    """Read a holding such as ``"KJ64"`` or ``"a 10 3"``."""
-    ranks = "".join(text.upper().replace("10", "T").split())
-    if not set(ranks) <= set(RANKS) or len(set(ranks)) < len(ranks):
-        raise ValueError(f"{text!r} is not a holding: write each rank once, from {RANKS[::-1]}")
-    return sum(1 << RANKS.index(rank) for rank in ranks)
-
-
 def parse_hand(name: str, text: str) -> Hand:
-    """Read cards written as in PBN, ``"AK2.QJ3..T98"``. `name` is for the error message."""
-    holdings = text.split(".") if isinstance(text, str) else []
-    if len(holdings) != 4:
-        raise ValueError(f"{name} must be four holdings ♠.♥.♦.♣, as in AK2.QJ3..T98, not {text!r}")
-    try:
-        return tuple(holding_mask(holding.strip(" -")) for holding in holdings)
-    except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
+    """Read any number of cards as players type them. `name` is for the error message."""
+    cards = read_hand(text, name, size=None)
+    return tuple(sum(1 << card.rank for card in cards if card.suit == suit) for suit in range(4))
 
 
 def card_names(suit: int, mask: int) -> list[str]:

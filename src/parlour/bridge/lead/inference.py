@@ -143,8 +143,8 @@ def infer_lead(
         of a system, such as ``"standard"``; a rule of your own; or a refitted `LeadModel`.
     declarer, dummy, contract, lead, auction
         In place of a board: two hands as ``"♠.♥.♦.♣"``, a contract such as ``"3NT"``, a card
-        such as ``"H4"`` and, if known, the calls from the dealer on. Only a learned model
-        reads the auction.
+        such as ``"H4"`` and, if known, the calls from the dealer on. Passes may be left out,
+        as in ``"1NT-3NT"`` or ``"1NT (2S) 3NT"``. Only a learned model reads the auction.
     deviation
         With a system or a rule: the chance that the leader leads any card of the suit instead.
     leader, partner
@@ -153,7 +153,8 @@ def infer_lead(
     Raises
     ------
     ValueError
-        If declarer or dummy holds the lead, or the limits contradict each other.
+        If declarer or dummy holds the lead, if the limits contradict each other, or if `auction`
+        is illegal, ambiguous or ends in another contract.
     ImpossibleLeadError
         If the rule never makes this lead.
 

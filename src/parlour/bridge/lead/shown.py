@@ -1,22 +1,25 @@
-"""What the auction showed about a defender's hand, as hard limits."""
+"""What the auction showed about a hand, as hard limits."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from numbers import Integral
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import LENGTH, Ints
-from parlour.study.arrays import Floats
+from parlour.bridge.lead.holdings import LENGTH, POINTS, Ints
 
 Limits = int | tuple[int, int] | None
+SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
+_SHORTNESS = np.clip(3 - LENGTH, 0, 2)  # of a holding; a balanced hand's add up to at most 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Shown:
-    """Limits on one defender's suit lengths and high card points (4-3-2-1).
+    """Limits on one hand's suit lengths, high card points (4-3-2-1) and shape.
 
-    Each is an exact number or an inclusive range.
+    Lengths and points are exact numbers or inclusive ranges. A hand is `balanced` if it has no
+    void or singleton and at most one doubleton: 4-3-3-3, 4-4-3-2 or 5-3-3-2.
 
     Examples
     --------
@@ -29,20 +32,34 @@ class Shown:
     diamonds: Limits = None
     clubs: Limits = None
     points: Limits = None
+    balanced: bool | None = None
 
     def __post_init__(self) -> None:
         self.ranges()
+        if not isinstance(self.balanced, bool | np.bool_ | None):
+            raise ValueError(f"balanced must be True, False or None, not {self.balanced!r}")
 
     def ranges(self) -> dict[str, tuple[int, int]]:
-        """The lowest and highest value of each thing that is limited."""
-        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        """The lowest and highest value of each length, and of the points, where limited."""
+        given = {name: getattr(self, name) for name in (*SUIT_NAMES, "points")}
         return {name: _range(name, limits) for name, limits in given.items() if limits is not None}
+
+    def allows(self, hands: NDArray[np.integer]) -> NDArray[np.bool_]:
+        """Which of the (n, 4) masks of hands keep within the limits."""
+        values = dict(zip(SUIT_NAMES, LENGTH[hands].T, strict=True))
+        values["points"] = POINTS[hands].sum(axis=1)
+        tests = [_within(values[name], limits) for name, limits in self.ranges().items()]
+        if self.balanced is not None:
+            tests.append((_SHORTNESS[hands].sum(axis=1) <= 1) == self.balanced)
+        return np.asarray(np.all([np.ones(len(hands), bool), *tests], axis=0))
 
     def __str__(self) -> str:
         parts = [
             f"{low} {name}" if low == high else f"{low}-{high} {name}"
             for name, (low, high) in self.ranges().items()
         ]
+        if self.balanced is not None:
+            parts.append("a balanced hand" if self.balanced else "an unbalanced hand")
         return ", ".join(parts) or "nothing"
 
 
@@ -58,29 +75,31 @@ def _range(name: str, limits: object) -> tuple[int, int]:
     )
 
 
-_SUIT_NAMES = ("spades", "hearts", "diamonds", "clubs")
-
-
 def constrain(
     hands: HandDistribution, leader: Shown | None, partner: Shown | None
 ) -> HandDistribution:
-    """Rule out the hands that contradict what the leader or the leader's partner has shown."""
+    """Rule out the hands that break the `leader`'s limits, or leave `partner` cards that do."""
+    n_totals = len(hands.tally_weights)
     for role, shown in (("leader", leader), ("partner", partner)):
         if shown is None:
             continue
         if not isinstance(shown, Shown):
             raise TypeError(f"{role} must be a Shown, such as Shown(hearts=6), not {shown!r}")
+        pairs = zip(hands.holdings, hands.hidden, strict=True)
+        held = [own if role == "leader" else own ^ hidden for own, hidden in pairs]
         for name, limits in shown.ranges().items():
             if name == "points":
-                points = np.arange(len(hands.point_weights))
-                allowed = _within(points if role == "leader" else points[::-1], limits)
-                hands = replace(hands, point_weights=hands.point_weights * allowed)
+                points = np.arange(len(hands.tally_weights)) % n_totals
+                allowed = _within(points if role == "leader" else n_totals - 1 - points, limits)
+                hands = replace(hands, tally_weights=hands.tally_weights * allowed)
             else:
-                suit = _SUIT_NAMES.index(name)
-                held = hands.holdings[suit] ^ (0 if role == "leader" else hands.hidden[suit])
-                hands = hands.reweighted(suit, _within(LENGTH[held], limits))
+                suit = SUIT_NAMES.index(name)
+                hands = hands.reweighted(suit, 1.0 * _within(LENGTH[held[suit]], limits))
+        if shown.balanced is not None:
+            allowed = (np.arange(4 * _SHORTNESS.max() + 1) <= 1) == shown.balanced
+            hands = hands.tallied([_SHORTNESS[masks] for masks in held], 1.0 * allowed)
     return hands
 
 
-def _within(values: Ints, limits: tuple[int, int]) -> Floats:
-    return ((limits[0] <= values) & (values <= limits[1])).astype(np.float64)
+def _within(values: Ints, limits: tuple[int, int]) -> NDArray[np.bool_]:
+    return (limits[0] <= values) & (values <= limits[1])

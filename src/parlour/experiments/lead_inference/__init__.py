@@ -1,9 +1,14 @@
 """Notebook 05: what the opening lead reveals."""
 
-from parlour.bridge.lead.learned.lead_scores import contenders, score_models
+from parlour.bridge.lead.learned.lead_scores import (
+    contenders,
+    following,
+    impossible_leads,
+    score_models,
+)
 from parlour.bridge.lead.learned.refitting import HeldOutFigures
 from parlour.experiments.lead_inference.engine_times import seconds_by_deck, seconds_by_suit
-from parlour.experiments.lead_inference.lead_experiment import LeadExperiment, following
+from parlour.experiments.lead_inference.lead_experiment import LeadExperiment
 from parlour.experiments.lead_inference.made_up_leads import small_problems
 
 __all__ = [
@@ -11,6 +16,7 @@ __all__ = [
     "LeadExperiment",
     "contenders",
     "following",
+    "impossible_leads",
     "score_models",
     "seconds_by_deck",
     "seconds_by_suit",

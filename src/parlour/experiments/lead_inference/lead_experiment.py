@@ -1,19 +1,17 @@
 """Notebook 05's tables, figures and claims."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from parlour.bridge import Board, load_deals, read_boards
-from parlour.bridge.lead import LeadInference, LeadModel, Mixture, fit_mixture, usable
-from parlour.bridge.lead.inference import MakingChances, posterior
-from parlour.bridge.lead.leading_rules import Rule
+from parlour.bridge.formats.reading import require_source
+from parlour.bridge.lead import LeadInference, LeadModel, fit_mixture, usable
+from parlour.bridge.lead.inference import MakingChances
 from parlour.bridge.lead.learned.lead_model import AGAINST
-from parlour.bridge.lead.learned.lead_scores import BASELINE, SUMMARY, Predictor, score_table
+from parlour.bridge.lead.learned.lead_scores import BASELINE, EVERY_SYSTEM, SUMMARY, score_table
 from parlour.bridge.lead.learned.refitting import HeldOutFigures, observed_leads
 from parlour.bridge.lead.problog_engine import MAX_DECK, MAX_LED_SUIT
 from parlour.bridge.lead.systems import SYSTEMS, leading_system
@@ -27,17 +25,10 @@ from parlour.experiments.lead_inference.score_figures import (
 from parlour.study import Criterion, Experiment, Interval, Verdict, step
 from parlour.study.errors import require_int
 from parlour.study.files import array_checksum
-from parlour.study.plots import interval_table
+from parlour.study.plots import dots_figure, interval_table
 
 _SOURCE = "Thépaut et al., §3"
 _USUAL_SUIT = 8  # no more than this many cards of the led suit are hidden on four boards in five
-
-
-def following(rule: Rule | str, deviation: float = 0.0) -> Predictor:
-    """The model of a leader who follows a rule or a named system, but for a chance of deviation."""
-    if isinstance(rule, str):
-        return partial(posterior, model=rule, deviation=deviation)
-    return partial(posterior, model=Mixture([rule], deviation=deviation))
 
 
 class LeadExperiment(Experiment):
@@ -54,8 +45,8 @@ class LeadExperiment(Experiment):
             raise ValueError(f"system must be one of {', '.join(SYSTEMS)}, not {system!r}")
         if not 0 <= (deviation := parameters["deviation"]) <= 1:
             raise ValueError(f"deviation must be a chance from 0 to 1, not {deviation!r}")
-        if (path := parameters["boards_path"]) and not Path(path).expanduser().exists():
-            raise ValueError(f"boards_path is {path!r}, but there is no such file or folder")
+        if parameters["boards_path"] is not None:
+            require_source("boards_path", parameters["boards_path"])
 
     @step
     def show_engines(self, chances: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
@@ -140,13 +131,13 @@ class LeadExperiment(Experiment):
         alt = f"The chance of each card and suit length in the leader's hand: {name}"
         self.figure("learned_inference", drawn.figure(), alt=alt)
         table = pd.DataFrame(rows).T.rename_axis("model")
-        return self.table("auction", table, tolerance=1e-4).round(2)
+        return self.table("auction", table, exact=False).round(2)
 
     @step
     def show_making_chances(self, chances: MakingChances, lead: str) -> pd.DataFrame:
         """The contract's chance before and after the `lead`, with 95% intervals."""
         rows = {"before the lead": chances.before, f"after the {lead}": chances.after}
-        return self.table("making_chances", interval_table(rows, "when"), tolerance=0.05).round(2)
+        return self.table("making_chances", interval_table(rows, "when"), exact=False).round(2)
 
     def simulated_boards(self, n: int, system: str, deviation: float, seed: int) -> list[Board]:
         """Made-up leads on the first `n` shipped deals."""
@@ -177,7 +168,7 @@ class LeadExperiment(Experiment):
         """Every model's score on every set of boards."""
         alt = "Each model's log loss in the led suit, with its interval, on each set of boards"
         self.figure("log_loss", log_loss_figure(runs), alt=alt)
-        return self.table("scores", score_table(runs), tolerance=1e-3)[SUMMARY].round(3)
+        return self.table("scores", score_table(runs), exact=False)[SUMMARY].round(3)
 
     @step
     def show_calibration(self, runs: Runs) -> None:
@@ -197,34 +188,65 @@ class LeadExperiment(Experiment):
                 mixtures[f"this run, {against}"] = fit_mixture(rules, leads)
         shares = {name: [*fit.weights, fit.deviation] for name, fit in sorted(mixtures.items())}
         table = pd.DataFrame(shares, pd.Index([*SYSTEMS, "deviation"], name="system"))
-        return self.table("mixtures", table, tolerance=1e-3).round(2)
+        return self.table("mixtures", table, exact=False).round(2)
 
     @step
-    def judge_real_leads(self, stored: HeldOutFigures, informs: Criterion) -> None:
-        """Judge the paper's premises on the stored championship scores."""
+    def show_impossible(self, shares: Mapping[str, Mapping[str, Interval]]) -> None:
+        """Draw the share of leads that each rule calls impossible, on each set of boards."""
+        tables = {title: interval_table(each, "rule") for title, each in shares.items()}
+        self.table("impossible_leads", pd.concat(tables, names=["boards"]))
+        figure = dots_figure(
+            {title: 100 * table for title, table in tables.items()},
+            "Leads that a rule calls impossible from the cards really held",
+            "Share of leads (%), with its 95% interval",
+            line=0,
+        )
+        self.figure("impossible_leads", figure, alt="The share of leads that each rule forbids")
+
+    @step
+    def judge_one_rule(self, stored: HeldOutFigures, seldom: Criterion) -> None:
+        """Judge, on the stored championship figures, whether leaders keep to a rule."""
+        for id, rules, name in (
+            ("one-rule", "the standard rule calls", "standard"),
+            ("some-rule", "all eight systems call", EVERY_SYSTEM),
+        ):
+            self.claim(
+                id,
+                source=_SOURCE,
+                says="The leader can be taken to follow a simple set of rules",
+                measured=f"Championship leads that {rules} impossible",
+                value=stored.impossible[name],
+                criterion=seldom,
+                evidence_for="" if id == "one-rule" else "one-rule",
+                note="The paper assumes this and does not test it. The records don't say which "
+                f"system each pair played. {_provenance(stored)}",
+                number_format=".1%",
+            )
+
+    @step
+    def judge_information(self, stored: HeldOutFigures, placed: Criterion, loss: Criterion) -> None:
+        """Judge, on the stored championship figures, whether the lead tells declarer anything."""
         scores, learned = stored.scores, stored.scores["Learned, with auction"]
-        record = (
-            f"Stored figures for {stored.boards['test']:,} championship boards of "
-            f"{stored.deals['test']:,} deals that no model was fitted or chosen on."
+        says = "The lead conveys valuable information about the leader's hand"
+        self.claim(
+            "rule-informs",
+            source=_SOURCE,
+            says=says,
+            measured="Gain in the share of the led suit's cards placed with the right defender, "
+            "by the paper's model on championship leads",
+            value=scores["Standard rule"].placed_gain,
+            criterion=placed,
+            note=f"Against vacant places. {_provenance(stored)}",
+            number_format=".1%",
         )
         self.claim(
             "lead-informs",
             source=_SOURCE,
-            says="The lead conveys valuable information about the leader's hand",
+            says=says,
             measured="Log loss that a mixture of systems saves on a card of the led suit (nats)",
             value=scores["Mixture of systems"].led_suit_gain,
-            criterion=informs,
-            note=record,
-            number_format=".3f",
-        )
-        self.claim(
-            "one-rule",
-            source=_SOURCE,
-            says="The leader can be taken to follow one simple set of rules",
-            measured="Log loss that the standard rule saves on a card of the led suit (nats)",
-            value=scores["Standard rule"].led_suit_gain,
-            criterion=informs,
-            note="Its size depends on clipping chances at 1e-6.",
+            criterion=loss,
+            evidence_for="rule-informs",
             number_format=".3f",
         )
         self.finding(
@@ -235,3 +257,10 @@ class LeadExperiment(Experiment):
             note=f"Its calibration error is {learned.calibration_error:.3f}.",
             number_format=".3f",
         )
+
+
+def _provenance(stored: HeldOutFigures) -> str:
+    return (
+        f"Stored figures for {stored.boards['test']:,} boards of {stored.deals['test']:,} deals "
+        "that no model was fitted or chosen on."
+    )

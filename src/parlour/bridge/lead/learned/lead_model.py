@@ -1,5 +1,6 @@
 """Everything fitted on real leads: the network, and the mixtures of leading systems."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from parlour.bridge.deal import Deal
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import LENGTH, hand_points, subsets, subsets_with
+from parlour.bridge.lead.holdings import LENGTH, POINTS, hand_points, subsets, subsets_with
 from parlour.bridge.lead.leading_rules import Mixture
 from parlour.bridge.lead.learned.board_split import fingerprint
 from parlour.bridge.lead.learned.features import encode, suit_order
@@ -24,6 +25,7 @@ from parlour.study.paths import DATA, StrPath
 SHIPPED_MODEL = DATA / "lead_model.npz"
 FORMAT = 1
 _KIND = "lead model"
+_BATCH = 256
 AGAINST = ("suit", "notrump")
 
 
@@ -84,26 +86,35 @@ class LeadModel:
 
     def posterior(self, view: View) -> HandDistribution:
         """The distribution over the leader's hand, from the mean of the networks' scores."""
-        flags = encode(view, (view.declarer, view.dummy))
-        inputs = [part[None].astype(np.float32) for part in flags]
-        passes = [
-            forward(dict(zip(self.parameters, member, strict=True)), *inputs)
-            for member in zip(*self.parameters.values(), strict=True)
-        ]
-        trait_scores, point_scores = (
-            np.vstack(scores, dtype=np.float64).mean(axis=0) for scores in zip(*passes, strict=True)
-        )
-        by_suit = trait_scores[np.argsort(suit_order(view))]
-        hidden, holdings, weights = view.hidden, [], []
-        for suit, mask in enumerate(hidden):
-            rank = view.lead.rank if suit == view.lead.suit else NOT_LED
-            masks = subsets(mask) if rank == NOT_LED else subsets_with(mask, rank)
-            own = by_suit[suit][trait_table()[rank, masks]].sum(axis=1)
-            holdings.append(masks)
-            weights.append(_weights(own + by_suit[suit][LENGTH[mask ^ masks]]))
-        total = hand_points(hidden)
-        by_points = point_basis()[total, : total + 1] @ point_scores
-        return HandDistribution(hidden, tuple(holdings), tuple(weights), _weights(by_points))
+        return next(self.posteriors([view]))
+
+    def posteriors(self, views: Sequence[View]) -> Iterator[HandDistribution]:
+        """`posterior` for each view, with the networks run on many at once."""
+        for start in range(0, len(views), _BATCH):
+            batch = views[start : start + _BATCH]
+            flags = (encode(view, (view.declarer, view.dummy)) for view in batch)
+            inputs = [np.array(part, np.float32) for part in zip(*flags, strict=True)]
+            passes = [
+                forward(dict(zip(self.parameters, member, strict=True)), *inputs)
+                for member in zip(*self.parameters.values(), strict=True)
+            ]
+            means = (np.array(each, np.float64).mean(axis=0) for each in zip(*passes, strict=True))
+            yield from map(_hands, batch, *means)
+
+
+def _hands(view: View, trait_scores: Floats, point_scores: Floats) -> HandDistribution:
+    by_suit = trait_scores[np.argsort(suit_order(view))]
+    hidden, holdings, weights = view.hidden, [], []
+    for suit, mask in enumerate(hidden):
+        rank = view.lead.rank if suit == view.lead.suit else NOT_LED
+        masks = subsets(mask) if rank == NOT_LED else subsets_with(mask, rank)
+        own = by_suit[suit][trait_table()[rank, masks]].sum(axis=1)
+        holdings.append(masks)
+        weights.append(_weights(own + by_suit[suit][LENGTH[mask ^ masks]]))
+    total = hand_points(hidden)
+    by_points = point_basis()[total, : total + 1] @ point_scores
+    points = tuple(POINTS[masks] for masks in holdings)
+    return HandDistribution(hidden, tuple(holdings), tuple(weights), points, _weights(by_points))
 
 
 @cache

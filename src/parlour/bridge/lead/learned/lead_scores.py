@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from math import comb
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.board import Board
+from parlour.bridge.cards import RANKS
 from parlour.bridge.lead.declarer_view import View, hands_of
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import BITS, Ints
-from parlour.bridge.lead.inference import posterior
+from parlour.bridge.lead.holdings import BITS, LENGTH, Ints, holding_text, subsets_with
+from parlour.bridge.lead.leading_rules import Mixture, Rule, lead_chances
 from parlour.bridge.lead.learned.board_split import deal_numbers
 from parlour.bridge.lead.learned.lead_model import AGAINST, LeadModel
+from parlour.bridge.lead.systems import SYSTEMS, leading_system
 from parlour.study.arrays import Floats
 from parlour.study.calibration import (
     N_BINS,
@@ -30,11 +32,19 @@ from parlour.study.stats import Interval, mean_interval, share_interval
 if TYPE_CHECKING:
     import pandas as pd
 
-Predictor = Callable[[View], HandDistribution]
+
+class Batched(NamedTuple):
+    """A model that gives the leader's chance of each card, (4, 13), for many views at once."""
+
+    chances: Callable[[Sequence[View]], Iterable[Floats]]
+
+
+Predictor = Callable[[View], HandDistribution] | Batched
 
 BASELINE = "Vacant places"
+EVERY_SYSTEM = "all eight"
 CLIP = 1e-6  # without it, one card that was certain and wrong makes the log loss infinite
-SUMMARY = ["led suit", "other suits", "calibration error", "certain and wrong"]
+SUMMARY = ["placed gain", "led suit", "other suits", "calibration error", "certain and wrong"]
 _N_RESAMPLES = 200
 
 
@@ -52,6 +62,9 @@ class Score:
         In the led suit: the mean gap between chance and outcome, over ten bins of equal width.
     certain_and_wrong
         The share of boards on which the model was sure of a card in the led suit, and wrong.
+    placed_gain
+        How many more of the led suit's cards, as a share, lie with the defender that the model
+        thinks likelier than with the one that vacant places do. Early records lack it.
     """
 
     led_suit: Interval
@@ -61,6 +74,7 @@ class Score:
     calibration_error: Interval
     certain_and_wrong: Interval
     calibration: tuple[CalibrationBin, ...]
+    placed_gain: Interval | None = None
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Self:
@@ -69,19 +83,75 @@ class Score:
         return cls(**figures, calibration=tuple(bins))
 
 
+def following(rule: Rule | str, deviation: float | Sequence[float] = 0.0) -> Batched:
+    """The paper's model for a rule or a named system, but for a chance of deviation.
+
+    Two chances are those against a suit and against no-trump.
+    """
+    pairs = zip(_by_contract(rule), np.broadcast_to(deviation, 2).tolist(), strict=True)
+    return _by_rules([Mixture([each], deviation=chance) for each, chance in pairs])
+
+
 def contenders(model: LeadModel, *, auctions: bool = True) -> dict[str, Predictor]:
     """The paper's model and its successors, with all that was fitted taken from `model`."""
-    mixtures = [model.mixture(notrump=notrump) for notrump in (False, True)]
+
+    def learned(views: Sequence[View]) -> Iterable[Floats]:
+        return (hands.card_chances() for hands in model.posteriors(views))
+
     deviations = [model.deviations[against]["standard"] for against in AGAINST]
     predictors: dict[str, Predictor] = {
-        "Standard rule": partial(posterior, model="standard"),
-        "Standard rule, with deviation": lambda view: posterior(
-            view, "standard", deviations[view.notrump]
-        ),
-        "Mixture of systems": lambda view: posterior(view, mixtures[view.notrump]),
-        "Learned, no auction": lambda view: model.posterior(replace(view, calls=())),
+        "Standard rule": following("standard"),
+        "Standard rule, with deviation": following("standard", deviations),
+        "Mixture of systems": _by_rules([model.mixture(notrump=each) for each in (False, True)]),
+        "Learned, no auction": Batched(lambda seen: learned([replace(v, calls=()) for v in seen])),
     }
-    return predictors | ({"Learned, with auction": model.posterior} if auctions else {})
+    return predictors | ({"Learned, with auction": Batched(learned)} if auctions else {})
+
+
+def impossible_leads(
+    boards: Sequence[Board], rules: Mapping[str, Rule] = {}
+) -> dict[str, Interval]:
+    """The share of leads that each system, or rule, never makes from the holding really held."""
+    views = [View.of(board) for board in boards]
+    held = [b.deal.holding(v.seat.left, v.lead.suit) for b, v in zip(boards, views, strict=True)]
+
+    def denied(rule: Rule | str) -> list[bool]:
+        pair, cases = _by_contract(rule), zip(views, held, strict=True)
+        return [not lead_chances(pair[v.notrump], h).get(RANKS[v.lead.rank]) for v, h in cases]
+
+    named = {name: denied(name) for name in SYSTEMS}
+    named[EVERY_SYSTEM] = list(map(all, zip(*named.values(), strict=True)))
+    named |= {name: denied(rule) for name, rule in rules.items()}
+    deals = deal_numbers(boards)
+    return {name: share_interval(flags, deals) for name, flags in named.items()}
+
+
+def _by_contract(rule: Rule | str) -> list[Rule]:
+    """The rule against a suit, and against no-trump."""
+    if isinstance(rule, str):
+        return [leading_system(rule, notrump=notrump) for notrump in (False, True)]
+    return [rule, rule]
+
+
+def _by_rules(rules: Sequence[Rule]) -> Batched:
+    """The exact engine's answer by the paper's short formula, which holds with no `Shown`."""
+    ways = np.array([[comb(26 - n, 13 - k) for k in range(14)] for n in range(14)], float)
+
+    def chances(views: Sequence[View]) -> Iterable[Floats]:
+        table = np.full((2, 13, len(BITS)), np.nan)  # filled in as holdings turn up
+        for view in views:
+            mask, rank = view.hidden[view.lead.suit], view.lead.rank
+            holdings, known = subsets_with(mask, rank), table[int(view.notrump)]
+            for holding in holdings[np.isnan(known[rank, holdings])].tolist():
+                answer = lead_chances(rules[view.notrump], holding_text(holding))
+                known[:, holding] = [answer.get(each, 0.0) for each in RANKS]
+            odds = known[rank, holdings] * ways[LENGTH[mask], LENGTH[holdings]]
+            led = np.minimum(odds @ BITS[holdings] / odds.sum(), 1)
+            cards = np.full((4, 13), (13 - led.sum()) / (26 - LENGTH[mask]))
+            cards[view.lead.suit] = led
+            yield cards
+
+    return Batched(chances)
 
 
 def score_models(
@@ -104,6 +174,7 @@ def score_models(
         losses, groups = _log_losses(chances, held), deals[rows]
         gains = _log_losses(np.full(len(held), 12 / 25), held) - losses
         wrong = np.bincount(rows[led], np.abs(chances - held)[led] > 1 - CLIP, len(boards)) > 0
+        placed = (1 + np.sign((chances - 0.5).round(9)) * (2 * held - 1)) / 2  # a tie counts half
         return Score(
             mean_interval(losses[led], groups[led]),
             mean_interval(gains[led], groups[led]),
@@ -112,11 +183,16 @@ def score_models(
             _resampled_error(chances[led], held[led], groups[led], seed),
             share_interval(wrong, deals),
             calibration_bins(chances[led], held[led], groups[led]),
+            mean_interval((placed - ~held)[led], groups[led]),
         )
 
     scores = {BASELINE: score(np.full(len(held), 12 / 25))}
     for name, predictor in predictors.items():
-        scores[name] = score(np.array([predictor(view).card_chances() for view in views])[hidden])
+        if isinstance(predictor, Batched):
+            chances = predictor.chances(views)
+        else:
+            chances = (predictor(view).card_chances() for view in views)
+        scores[name] = score(np.array(list(chances))[hidden])
     return scores
 
 

@@ -1,23 +1,22 @@
 """Fitting every model on an archive of played boards, and the record of how each one did."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
-
-import numpy as np
 
 from parlour.bridge.board import Board
 from parlour.bridge.formats import read_boards
 from parlour.bridge.lead.declarer_view import View, usable
 from parlour.bridge.lead.leading_rules import fit_mixture
-from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
+from parlour.bridge.lead.learned.board_split import Split, fingerprint, split_by_deal
 from parlour.bridge.lead.learned.lead_model import AGAINST, SHIPPED_MODEL, LeadModel
 from parlour.bridge.lead.learned.lead_scores import (
     SUMMARY,
     Score,
     contenders,
+    impossible_leads,
     score_models,
     score_table,
 )
@@ -25,10 +24,11 @@ from parlour.bridge.lead.systems import SYSTEMS, leading_system
 from parlour.study.errors import DataError, require_int
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import StrPath
+from parlour.study.stats import Interval
 
 EPOCHS = 16
 MIN_DEALS = 5  # in each of the three parts
-_KIND = "lead figures"
+_KIND, _FORMAT = "lead figures", 2
 
 
 @dataclass(frozen=True)
@@ -40,18 +40,20 @@ class HeldOutFigures:
     deals: dict[str, int]
     settings: dict[str, int]
     scores: dict[str, Score]
+    impossible: dict[str, Interval] = field(default_factory=dict)  # early records lack it
 
     @classmethod
     def load(cls, weights: StrPath = SHIPPED_MODEL) -> Self:
         """Read the figures that belong to a weights file; by default, the shipped one."""
         path = Path(weights).with_suffix(".json")
-        document = load_json(path, _KIND, 1)
+        document = load_json(path, _KIND, _FORMAT)
         try:
             scores = {name: Score.from_json(record) for name, record in document["scores"].items()}
             facts = {
                 key: document[key] for key in ("model_checksum", "boards", "deals", "settings")
             }
-            return cls(**facts, scores=scores)
+            shares = {name: Interval(*v) for name, v in document.get("impossible", {}).items()}
+            return cls(**facts, scores=scores, impossible=shares)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise DataError(f"{path}: damaged ({error})") from None
 
@@ -84,26 +86,49 @@ def refit(
         raise ValueError(f"weights must name an .npz file, not {weights}")
     if not (find_spec("jax") and find_spec("optax")):
         raise ValueError("fitting needs JAX and Optax: install Parlour's `train` extra")
+    split = _read_split(archive, log)
+    fit_model([*split.train, *split.validation], epochs, seed, log).save(weights)
+    return _record(weights, split, {"epochs": epochs, "seed": seed}, log)
+
+
+def rescore(
+    archive: StrPath, weights: StrPath = SHIPPED_MODEL, log: Callable[[str], object] = print
+) -> HeldOutFigures:
+    """Write a fitted model's figures again, from the archive's test deals."""
+    settings = HeldOutFigures.load(weights).settings
+    return _record(weights, _read_split(archive, log), settings, log)
+
+
+def _read_split(archive: StrPath, log: Callable[[str], object]) -> Split:
     split = split_by_deal(filter(usable, read_boards(archive)))
-    boards = {part: len(members) for part, members in split._asdict().items()}
-    deals = {part: len(_fingerprints(members)) for part, members in split._asdict().items()}
+    boards, deals = _sizes(split)
     if min(deals.values()) < MIN_DEALS:
         raise DataError(
             f"{archive}: too few deals with a contract and an opening lead ({sum(deals.values())}) "
             f"to leave {MIN_DEALS} each for validation and test; a good fit takes thousands"
         )
     log("; ".join(f"{part}: {boards[part]:,} boards of {deals[part]:,} deals" for part in boards))
-    model = fit_model([*split.train, *split.validation], epochs, seed, log)
-    scores = score_models(contenders(model), split.test, seed)
-    figures = HeldOutFigures(
-        model.checksum, boards, deals, {"epochs": epochs, "seed": seed}, scores
-    )
-    model.save(weights)
-    record = Path(weights).with_suffix(".json")
-    write_atomically(record, json_text(_KIND, 1, _rounded(asdict(figures))))
+    return split
+
+
+def _sizes(split: Split) -> tuple[dict[str, int], dict[str, int]]:
+    """The number of boards in each part, and of deals."""
+    parts = split._asdict().items()
+    return {p: len(boards) for p, boards in parts}, {p: len(_fingerprints(b)) for p, b in parts}
+
+
+def _record(
+    weights: StrPath, split: Split, settings: dict[str, int], log: Callable[[str], object]
+) -> HeldOutFigures:
+    model, path = LeadModel.load(weights), Path(weights).with_suffix(".json")
+    scores = score_models(contenders(model), split.test, settings["seed"])
+    boards, deals = _sizes(split)
+    shares = impossible_leads(split.test)
+    figures = HeldOutFigures(model.checksum, boards, deals, settings, scores, shares)
+    write_atomically(path, json_text(_KIND, _FORMAT, _rounded(asdict(figures))))
     table = score_table({"test deals": scores})[SUMMARY].round(4)
     log(f"Log loss for each hidden card, and calibration\n{table.to_string()}")
-    log(f"Wrote {weights} and {record}")
+    log(f"The weights are in {weights}, and these figures in {path}")
     return HeldOutFigures.load(weights)
 
 
@@ -113,9 +138,7 @@ def fit_model(
     """Fit the networks and the mixtures on `train`."""
     from parlour.bridge.lead.learned.lead_training import fit_networks  # loads JAX and numba
 
-    fitted = fit_networks(train, epochs, seed, log)
-    # Score the weights as they will be stored.
-    parameters = {name: fitted[name].astype(np.float16).astype(np.float32) for name in fitted}
+    parameters = fit_networks(train, epochs, seed, log)
     systems, deviations = {}, {}
     for notrump, against in zip((False, True), AGAINST, strict=True):
         leads = observed_leads(train, notrump=notrump) or observed_leads(train, notrump=not notrump)

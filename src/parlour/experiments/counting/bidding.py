@@ -3,6 +3,10 @@
 North-South see their two hands, East-West stay silent, South declares, and play is double dummy.
 """
 
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,13 +14,12 @@ from parlour.bridge.board import Contract
 from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals, holding_masks
-from parlour.bridge.points import WORK, PointCount
-from parlour.bridge.scoring import imps, score
+from parlour.bridge.points import WORK
+from parlour.bridge.scoring import Ints, imps, score
 from parlour.study.arrays import Floats
 
-Ints = NDArray[np.int64]
+Count = Callable[[Deals, int], NDArray[np.float64]]
 
-CONTRACTS = tuple(Contract(level, strain) for strain in Strain for level in range(1, 8))
 _WORK_BY_CARD = np.tile(np.pad(WORK.honours, (0, 9))[::-1], 4)
 _STEPS_A_TRICK = 20  # how finely a rule tells estimates apart
 _BLUR = 0.2  # in tricks: a rule learns from the training deals with estimates about this close
@@ -34,16 +37,16 @@ def plausible_contract(deal: Deal, seat: Seat) -> Contract:
 
 
 def imps_gained(
-    count: PointCount, rival: PointCount, train: Deals, test: Deals, vulnerable: bool = False
+    count: Count, rival: Count, train: Deals, test: Deals, vulnerable: bool = False
 ) -> Floats:
     """The IMPs that bidding by `count` gains on bidding by `rival`, on each test deal."""
     ours, theirs = (
         results(chances_by_count(each, train, test), test, vulnerable) for each in (count, rival)
     )
-    return np.array([imps(gap) for gap in (ours - theirs).tolist()], dtype=float)
+    return imps(ours - theirs).astype(float)
 
 
-def chances_by_count(count: PointCount, train: Deals, test: Deals) -> Floats:
+def chances_by_count(count: Count, train: Deals, test: Deals) -> Floats:
     """South's chance of 0 to 13 tricks in each strain, (n, 5, 14), as far as a count can tell.
 
     A straight line through the side's points and fits estimates the tricks. The chances are the
@@ -67,25 +70,30 @@ def chances_by_count(count: PointCount, train: Deals, test: Deals) -> Floats:
     return chances
 
 
+def choices(chances: Floats, vulnerable: bool) -> tuple[Ints, Ints]:
+    """The level and strain with the best mean score by each deal's `chances`. Level 0 is a pass."""
+    means = np.einsum("nst,lst->nls", chances, _scores(vulnerable), optimize=True)
+    # Rounding leaves a tie to the lowest level on every machine.
+    return np.divmod(means.reshape(len(chances), -1).round(3).argmax(axis=1), 5)
+
+
 def results(chances: Floats, deals: Deals, vulnerable: bool) -> Ints:
-    """What North-South score on each deal in the contract with the best mean score by `chances`.
-
-    They pass, for nothing, where every contract's mean is below zero.
-    """
-    table = score_table(vulnerable)
-    means = np.einsum("nst,slt->nsl", chances, table).reshape(len(deals), -1).round(3)
-    strain, level = np.divmod(means.argmax(axis=1), 7)
+    """What North-South score on each deal, in the contract that its `chances` lead them to."""
+    level, strain = choices(chances, vulnerable)
     tricks = deals.solved_tricks[np.arange(len(deals)), strain, Seat.S]
-    return np.where(means.max(axis=1) > 0, table[strain, level, tricks], 0)
+    return np.asarray(_scores(vulnerable)[level, strain, tricks])
 
 
-def score_table(vulnerable: bool) -> Ints:
-    """Undoubled scores, by strain, level less one and tricks taken."""
-    scores = [score(contract, tricks, vulnerable) for contract in CONTRACTS for tricks in range(14)]
-    return np.reshape(scores, (5, 7, 14))
+@cache
+def _scores(vulnerable: bool) -> Ints:
+    """Undoubled scores, by level, strain and tricks taken."""
+    table = np.zeros((8, 5, 14), np.int64)
+    for level, strain in product(range(1, 8), Strain):
+        table[level, strain] = score(Contract(level, strain), np.arange(14), vulnerable)
+    return table
 
 
-def _clues(count: PointCount, deals: Deals) -> Floats:
+def _clues(count: Count, deals: Deals) -> Floats:
     """For each deal and strain: North-South's points, their trumps, and their best other fit."""
     fits = np.bitwise_count(holding_masks(deals.owners)[:, ::2]).sum(axis=1)
     clues = []

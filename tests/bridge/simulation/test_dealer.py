@@ -1,0 +1,182 @@
+from collections import Counter
+from itertools import product
+from math import comb, prod
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chisquare
+
+from parlour.bridge import Seat, Shown, random_deals, simulate_deals
+
+HAND, OPPOSITE, THIRD = "AK52.K3.QJ94.A72", "Q73.AJ84.K6.J963", "JT9.QT9.AT8.KQT8"
+BALANCED = ([3, 3, 3, 4], [2, 3, 4, 4], [2, 3, 3, 5])
+SUITS = ("spades", "hearts", "diamonds", "clubs")
+
+
+def lengths(deals, seat):
+    return (deals.owners == seat).reshape(-1, 4, 13).sum(axis=2)
+
+
+def points(deals, seat):
+    return (deals.owners == seat) @ np.tile(np.maximum(np.arange(13) - 8, 0), 4)
+
+
+def balanced(deals, seat):
+    return np.array([sorted(shape) in BALANCED for shape in lengths(deals, seat).tolist()])
+
+
+def assert_odds(seen, ways):
+    """The outcomes `seen` are as common as the numbers of `ways` to reach them say."""
+    tally, total = Counter(seen), sum(ways.values())
+    assert tally.keys() <= ways.keys()
+    expected = {key: len(seen) * count / total for key, count in ways.items()}
+    common = [key for key in ways if expected[key] >= 10]
+    rare = ways.keys() - common
+    groups = [[key] for key in common] + [rare] * bool(rare)
+    counts = ([sum(side[key] for key in group) for group in groups] for side in (tally, expected))
+    assert chisquare(*counts).pvalue > 0.001
+
+
+def shapes(stock=(13, 13, 13, 13)):
+    every = (shape for shape in product(*(range(n + 1) for n in stock)) if sum(shape) == 13)
+    return {shape: prod(map(comb, stock, shape)) for shape in every}
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_shapes_follow_the_odds(wanted):
+    deals = simulate_deals(20_000, north=HAND, south=Shown(balanced=wanted, hearts=(3, 13)))
+    ways = {
+        shape: count
+        for shape, count in shapes((9, 11, 9, 10)).items()
+        if shape[1] >= 3 and (sorted(shape) in BALANCED) == wanted
+    }
+    assert_odds(list(map(tuple, lengths(deals, Seat.S).tolist())), ways)
+
+
+def test_points_follow_the_odds():
+    ways = Counter()
+    for honours in product(range(5), repeat=4):
+        if sum(honours) <= 13 and 15 <= (total := int(np.dot(honours, [1, 2, 3, 4]))) <= 24:
+            ways[total] += prod(comb(4, n) for n in honours) * comb(36, 13 - sum(honours))
+    assert_odds(points(simulate_deals(20_000, east=Shown(points=(15, 24))), Seat.E).tolist(), ways)
+
+
+@pytest.mark.parametrize("known", [{}, {"west": HAND}, {"west": HAND, "east": OPPOSITE}])
+def test_two_limited_seats_follow_their_joint_odds(known):
+    deck = 52 - 13 * len(known)
+    spades = 13 - sum(hand.index(".") for hand in known.values())
+    ways = {
+        (n, s): comb(spades, n)
+        * comb(deck - spades, 13 - n)
+        * comb(spades - n, s)
+        * comb(deck - spades - 13 + n, 13 - s)
+        for n in range(3, spades + 1)
+        for s in range(2, spades - n + 1)
+    }
+    limits = {"north": Shown(spades=(3, 13)), "south": Shown(spades=(2, 13))}
+    deals = simulate_deals(20_000, **limits, **known)
+    seen = zip(*(lengths(deals, seat)[:, 0].tolist() for seat in (Seat.N, Seat.S)), strict=True)
+    assert_odds(list(seen), {key: count for key, count in ways.items() if count})
+
+
+def test_each_card_is_as_likely_as_plain_rejection_makes_it():
+    plain = random_deals(150_000)
+    plain = plain[(points(plain, Seat.N) >= 15) & (points(plain, Seat.N) <= 17)]
+    plain = plain[balanced(plain, Seat.N) & (lengths(plain, Seat.E)[:, 0] >= 4)]
+    opener = Shown(points=(15, 17), balanced=True)
+    ours = simulate_deals(20_000, north=opener, east=Shown(spades=(4, 13)))
+    for seat in Seat:
+        gaps = (ours.owners == seat).mean(axis=0) - (plain.owners == seat).mean(axis=0)
+        assert np.abs(gaps).max() < 4 * 0.5 / len(plain) ** 0.5
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 999), st.data())
+def test_limits_that_a_deal_meets_are_never_called_impossible(seed, data):
+    real, seats = random_deals(1, seed), {}
+    for seat in Seat:
+        facts = dict(zip(SUITS, lengths(real, seat)[0].tolist(), strict=True))
+        facts |= {"points": int(points(real, seat)[0]), "balanced": bool(balanced(real, seat)[0])}
+        told = data.draw(st.sets(st.sampled_from(sorted(facts))))
+        hand = str(real[0])[2:].split()[seat]
+        choices = [None, hand, Shown(**{name: facts[name] for name in told})]
+        seats[seat.full_name.lower()] = data.draw(st.sampled_from(choices))
+    try:
+        deals = simulate_deals(3, **seats, timeout=1e-6)
+    except ValueError as error:
+        assert "too rare" in str(error)
+        return
+    for seat, told in zip(Seat, seats.values(), strict=True):
+        if isinstance(told, str):
+            assert ((deals.owners == seat) == (real.owners == seat)).all()
+        elif told:
+            values = dict(zip(SUITS, lengths(deals, seat).T, strict=True))
+            values["points"] = points(deals, seat)
+            assert all((values[name] == low).all() for name, (low, _) in told.ranges().items())
+            assert told.balanced is None or (balanced(deals, seat) == told.balanced).all()
+
+
+def test_a_seed_decides_the_deals():
+    seats = {"north": Shown(points=(15, 17)), "south": Shown(hearts=5)}
+    first, again, other = (simulate_deals(50, seed, **seats).checksum for seed in (1, 1, 2))
+    assert first == again != other
+    assert len(simulate_deals(0, **seats)) == 0
+
+
+def test_one_seat_is_dealt_however_rare_its_hand():
+    assert (lengths(simulate_deals(5, west=Shown(clubs=13)), Seat.W)[:, 3] == 13).all()
+    assert (points(simulate_deals(5, west=Shown(points=37)), Seat.W) == 37).all()
+
+
+@pytest.mark.parametrize(
+    "typed", ["ak52.k3.qj104.a72", "SAK52 HK3 DQJT4 CA72", "♠AK52 ♥K3 ♦QJ104 ♣A72"]
+)
+def test_hands_are_typed_as_players_type_them(typed):
+    plain = simulate_deals(3, north="AK52.K3.QJT4.A72")
+    assert simulate_deals(3, north=typed).checksum == plain.checksum
+
+
+@pytest.mark.parametrize(
+    ("seats", "message"),
+    [
+        ({"south": "AK5.K3.QJ94.A72"}, "South holds 12 cards"),
+        ({"east": "AK55.K3.QJ94.A72"}, "East holds S5 twice"),
+        ({"north": HAND, "west": "A73.AJ84.K6.J963"}, "SA is dealt twice, to North and to West"),
+        ({"west": {"points": 8}}, "west must be a hand"),
+        ({"timeout": 0}, "timeout must be"),
+        ({"north": Shown(points=38)}, "no deal has North with 38 points:"),
+        ({"north": Shown(spades=7, hearts=7, points=10)}, "North with 7 spades, 7 hearts:"),
+        ({"north": Shown(spades=5, hearts=4, balanced=True)}, "4 hearts, a balanced hand:"),
+        ({"north": Shown(spades=4, hearts=4, clubs=3, balanced=False)}, "an unbalanced hand:"),
+        ({"north": Shown(spades=13, points=9)}, "13 spades, 9 points:"),
+        ({"north": HAND, "south": Shown(points=(24, 30))}, "South with 24-30 points:.* 23 points"),
+        (
+            {"north": Shown(points=(22, 24), hearts=4), "east": Shown(points=(19, 21))},
+            "North with 22-24 points and East with 19-21 points:",
+        ),
+        (
+            {"north": Shown(spades=10), "east": Shown(balanced=True), "south": Shown(spades=2)},
+            "North with 10 spades and East with a balanced hand and South with 2 spades:",
+        ),
+        (
+            {"north": Shown(points=(0, 1)), "east": Shown(points=0), "south": Shown(points=0)},
+            "no deal",
+        ),
+        (
+            {"north": HAND, "south": OPPOSITE, "east": Shown(spades=4), "west": Shown(spades=3)},
+            "6 sp",
+        ),
+        ({"north": HAND, "south": OPPOSITE, "east": THIRD, "west": Shown(points=5)}, "West with 5"),
+    ],
+)
+def test_what_cannot_be_dealt_is_refused_with_the_cause(seats, message):
+    with pytest.raises(ValueError, match=message):
+        simulate_deals(10, **seats)
+
+
+def test_limits_that_are_too_rare_end_with_the_rate_seen():
+    seats = {"north": Shown(spades=9), "east": Shown(hearts=8)}
+    with pytest.raises(ValueError, match=r"too rare: \d+ of the 100,000 deals .* 1 in \d"):
+        simulate_deals(100_000, **seats, timeout=0.01)

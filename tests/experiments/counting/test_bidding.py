@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from parlour.bridge import Deal, Seat, load_deals, score
+from parlour.bridge.points import WORK, PointCount
+from parlour.experiments.counting.bidding import (
+    chances_by_count,
+    choices,
+    imps_gained,
+    plausible_contract,
+    results,
+)
+
+
+@pytest.fixture(scope="module")
+def split():
+    deals = load_deals(n=4000)
+    return deals[:3000], deals[3000:]
+
+
+def test_seeing_every_card_scores_the_best_contract_there_is(split):
+    test = split[1][:40]
+    certain = test.tricks[:, :, Seat.S, None] == np.arange(14)
+    bids = [(f"{n}{name}", s) for n in range(1, 8) for s, name in enumerate([*"SHDC", "NT"])]
+    best = [
+        max(0, *(score(bid, table[s, Seat.S], True) for bid, s in bids)) for table in test.tricks
+    ]
+    assert results(certain, test, vulnerable=True).tolist() == best
+
+
+def test_a_thin_game_is_bid_only_when_vulnerable():
+    chances = np.zeros((1, 5, 14))
+    chances[0, 1:, 0], chances[0, 0, 9:11] = 1, (0.6, 0.4)
+    assert [choices(chances, vulnerable)[0].item() for vulnerable in (False, True)] == [1, 4]
+
+
+def test_a_rule_sees_neither_the_results_nor_the_defenders_cards(split):
+    train, test = split
+    swapped = type(test)(np.where(test.owners % 2, 4 - test.owners, test.owners))
+    assert (chances_by_count(WORK, train, swapped) == chances_by_count(WORK, train, test)).all()
+
+
+def test_a_rules_chances_are_calibrated(split):
+    train, test = split
+    game = chances_by_count(WORK, train, test)[:, 4, 9:].sum(axis=1)
+    for rows in (game < 0.2, game > 0.6):
+        assert game[rows].mean() == pytest.approx((test.tricks[rows, 4, 2] >= 9).mean(), abs=0.06)
+
+
+def test_a_counts_scale_is_no_advantage_and_a_bad_count_loses(split):
+    assert not imps_gained(PointCount("Thrice", (12, 9, 6, 3)), WORK, *split).any()
+    assert imps_gained(PointCount("Jacks", (0, 0, 0, 1)), WORK, *split).mean() < -1
+
+
+def test_the_toy_bidder_finds_a_major_game():
+    deal = Deal.from_pbn("N:KQ73.A5.K842.A63 JT5.QJT9.QJT.KQJ A964.K73.A5.9752 82.8642.9763.T84")
+    assert [str(plausible_contract(deal, seat)) for seat in Seat] == ["4S", "2H"] * 2

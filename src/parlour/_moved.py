@@ -49,7 +49,9 @@ MOVED = {
     "bridge.review.drawing": "experiments.your_boards.review_pictures",
     "bridge.review.sample": "experiments.your_boards.sample_session",
     "bridge.review.scoring": "bridge.scoring",
-    "bridge.review.verdicts": "experiments.your_boards.board_review",
+    "bridge.review.verdicts": (
+        "experiments.your_boards.board_review experiments.your_boards.review_files"
+    ),
     "ccnn.network": "ccnn.cascade",
     "ccnn.plots": "experiments.ccnn_training.growth_figures",
     "ccnn.puzzles": "experiments.ccnn_training.spirals",

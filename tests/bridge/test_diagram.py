@@ -2,8 +2,10 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain
+from parlour.bridge.diagram import board_svg
 
 DEAL = Deal.from_pbn("N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32")
 BOARD = Board(
@@ -19,7 +21,7 @@ BOARD = Board(
 
 def texts(svg):
     """Each piece of text, with its x and y."""
-    nodes = ElementTree.fromstring(svg).iterfind("{*}text")
+    nodes = ElementTree.fromstring(svg).iterfind(".//{*}text")
     return [("".join(node.itertext()), int(node.get("x")), int(node.get("y"))) for node in nodes]
 
 
@@ -52,3 +54,31 @@ def test_a_passed_out_board_says_so():
 def test_users_text_stays_text(event):
     svg = replace(BOARD, event=event + "\x01")._repr_svg_()
     assert event in [text.strip() for text, _, _ in texts(svg)]
+
+
+PLAYED = replace(BOARD, play=tuple(map(Card.parse, ["CA", "C5", "C2", "S3", "SA", "S6"])))
+
+
+def test_the_play_is_drawn_by_trick_and_player():
+    at = {text: (x, y) for text, x, y in texts(board_svg(PLAYED))}
+    assert at["♣A"][0] == at["♣5"][0] == at["♠3"][0] < at["♠A"][0] == at["♠6"][0]
+    assert at["♣2"][1] < at["♠3"][1] == at["♠A"][1] < at["♣A"][1] == at["♠6"][1] < at["♣5"][1]
+
+
+def test_a_costly_card_is_marked_in_the_hand_and_in_the_play():
+    svg = board_svg(PLAYED, {Card.parse("SA")})
+    root = ElementTree.fromstring(svg)
+    assert [node.text for node in root.iterfind(".//*[@fill='#D55E00']")] == ["A"]
+    (box,) = root.iterfind(".//*[@stroke='#D55E00']")
+    ((x, y),) = [(x, y) for text, x, y in texts(svg) if text == "♠A"]
+    assert 0 < x - int(box.get("x")) < int(box.get("width"))
+    assert 0 < y - int(box.get("y")) < int(box.get("height"))
+
+
+@pytest.mark.parametrize("thing", [DEAL, PLAYED])
+def test_a_static_viewer_gets_an_image_with_nothing_to_strip(thing):
+    bundle, _ = DisplayFormatter().format(thing)
+    assert set(bundle) == {"text/plain", "image/svg+xml"}
+    for node in ElementTree.fromstring(bundle["image/svg+xml"]).iter():
+        assert node.tag.partition("}")[2] in {"svg", "title", "g", "rect", "path", "text", "tspan"}
+        assert not {"style", "class"} & set(node.attrib)

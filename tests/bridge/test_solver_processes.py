@@ -18,7 +18,7 @@ PRELUDE = """
 import os, threading
 from concurrent.futures import ThreadPoolExecutor
 from parlour.bridge import *
-from parlour.bridge.solver import lead_tricks, par, solve_contract
+from parlour.bridge.solver import par, solve_contract
 FREAK = Deal.from_pbn("N:Q853.AJ962.KT74. AJ962.KT74..Q853 KT74..Q853.AJ962 .Q853.AJ962.KT74")
 SOLID = Deal.from_pbn("N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432")
 """

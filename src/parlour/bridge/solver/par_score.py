@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import SEATS, Seat, Strain
 from parlour.bridge.deal import Deal
-from parlour.bridge.formats.pbn.games import _VULNERABILITIES as VULNERABILITIES
+from parlour.bridge.formats.notation import VULNERABILITIES
 from parlour.bridge.scoring import conditions
 from parlour.bridge.solver.dds_client import ask
 from parlour.bridge.solver.tricks import solve

@@ -1,95 +1,166 @@
-"""Each board's contract, set against its double dummy table and its par."""
+"""One board's bidding, lead and play, each set against the best that was possible."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-import numpy as np
-import pandas as pd
+from joblib import cpu_count, effective_n_jobs
 
-from parlour.bridge.board import Board, Table
-from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.board import Board
+from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.dataset import solve_cached
+from parlour.bridge.deal import Deal
 from parlour.bridge.deals import as_deals
 from parlour.bridge.formats.listing import as_boards
-from parlour.bridge.formats.writing import pbn_text
-from parlour.bridge.points import POINT_COUNTS, WORK
 from parlour.bridge.scoring import conditions, imps, score
-from parlour.bridge.solver import par
+from parlour.bridge.solver import Cost, Par, card_costs, par
+from parlour.bridge.solver.tricks import BATCH
+from parlour.study.parallel import parallel_map
+
+_Play = tuple[Deal, Strain, Seat, tuple[Card, ...]]
+
+STAGES = ("Bidding", "Lead", "Play")
+_SECONDS_A_TABLE, _SECONDS_A_PLAY, _SECONDS_A_ROW = 0.4, 0.06, 0.002  # on one ordinary core
+
+
+@dataclass(frozen=True)
+class Review:
+    """A solved board and its cards' costs. Scores are North-South's, and None is unknown."""
+
+    board: Board
+    name: str
+    costs: tuple[Cost, ...]
+
+    @cached_property
+    def par(self) -> Par:
+        return par(self.board)
+
+    @property
+    def makeable(self) -> int | None:
+        """The declarer's tricks with best play by everyone."""
+        board = self.board
+        if board.contract is None or board.declarer is None or board.tricks is None:
+            return None
+        return board.tricks[board.contract.strain][board.declarer]
+
+    @property
+    def lead_cost(self) -> int | None:
+        return self.costs[0].tricks if self.costs else None
+
+    @property
+    def after_lead(self) -> int | None:
+        """The declarer's tricks with best play from the lead on, or from the start without one."""
+        return None if self.makeable is None else self.makeable + (self.lead_cost or 0)
+
+    @property
+    def after_play(self) -> int | None:
+        """The declarer's tricks with best play from the last recorded card on."""
+        given = sum(c.tricks * (-1 if self.declares(c) else 1) for c in self.costs)
+        return None if self.makeable is None else self.makeable + given
+
+    @property
+    def table_score(self) -> int | None:
+        board = self.board
+        if board.vulnerability is None and board.number is None:
+            scores = {self.score(board.result, guess) for guess in ("None", "All")}
+            return scores.pop() if len(scores) == 1 else None
+        return self.score(board.result)
+
+    def player(self, cost: Cost) -> Seat:
+        return self.board.deal.owner(cost.card)
+
+    def declares(self, cost: Cost) -> bool:
+        """Whether the card was the declarer's or dummy's."""
+        return self.board.declarer in (self.player(cost), self.player(cost).partner)
+
+    def margin(self, tricks: int | None) -> int | None:
+        """How many more tricks that is than the contract needs."""
+        contract = self.board.contract
+        return None if contract is None or tricks is None else tricks - 6 - contract.level
+
+    def score(self, tricks: int | None, vulnerability: str | None = None) -> int | None:
+        """The score if the declarer takes that many tricks."""
+        board = self.board
+        if board.contract is None or board.declarer is None or tricks is None:
+            return 0 if board.passed_out else None
+        side, sign = (("NS", 1), ("EW", -1))[board.declarer % 2]
+        vulnerable = (vulnerability or conditions(board)[1]) in (side, "All")
+        return sign * score(board.contract, tricks, vulnerable)
+
+    def over_par(self, points: int | None) -> int | None:
+        """A score's distance above par, in IMPs."""
+        return None if points is None else imps(points - self.par.score)
+
+    @cached_property
+    def swings(self) -> dict[str, int]:
+        """The IMPs that North-South gained at each stage, against best play from its start."""
+        end = self.after_play if self.board.result is None else self.board.result
+        scores = [self.par.score, *map(self.score, (self.makeable, self.after_lead, end))]
+        return {
+            stage: 0 if before is None or after is None else imps(after - before)
+            for stage, before, after in zip(STAGES, scores[:-1], scores[1:], strict=True)
+        }
+
+
+def review_boards(boards: Sequence[Board], n_jobs: int = -1) -> list[Review]:
+    """Solve each deal that has no table, and cost each card that was played."""
+    boards = with_tables(boards, n_jobs)
+    plays = _plays(boards)
+    tasks = [plays[start : start + BATCH] for start in range(0, len(plays), BATCH)]
+    costs: dict[_Play | None, tuple[Cost, ...]] = {}
+    for found in parallel_map(_costs, tasks, n_jobs, "Costing each card"):
+        costs |= found
+    return [
+        Review(board, name, costs.get(_play(board), ()))
+        for board, name in zip(boards, _names(boards), strict=True)
+    ]
 
 
 def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:
     """The boards, each with a double dummy table. A deal that has none is solved, once."""
-    tables = {board.deal: board.tricks for board in boards if board.tricks is not None}
-    unsolved = as_deals(dict.fromkeys(board.deal for board in boards if board.deal not in tables))
-    tables |= {board.deal: table_of(board) for board in as_boards(solve_cached(unsolved, n_jobs))}
+    solved = as_boards(solve_cached(as_deals(_unsolved(boards)), n_jobs))
+    tables = {board.deal: board.tricks for board in (*boards, *solved) if board.tricks}
     return [replace(board, tricks=tables[board.deal]) for board in boards]
 
 
-def table_of(board: Board) -> Table:
-    """The board's double dummy table, for code that can't do without it."""
-    if board.tricks is None:
-        raise ValueError("the board has no double dummy table: pass it to with_tables first")
-    return board.tricks
+def expected_seconds(boards: Sequence[Board], n_jobs: int) -> float:
+    """Roughly how long the review takes, if the cache holds none of the deals."""
+    n_plays = sum(map(len, _plays(boards)))
+    work = _SECONDS_A_TABLE * len(_unsolved(boards)) + _SECONDS_A_PLAY * n_plays
+    return float(work / min(effective_n_jobs(n_jobs), cpu_count()) + _SECONDS_A_ROW * len(boards))
 
 
-def review_table(boards: Sequence[Board]) -> pd.DataFrame:
-    """One row for each solved board. Scores assume double dummy play, whatever was `taken`."""
-    points = WORK([board.deal for board in boards]).astype(int).tolist()
-    return pd.DataFrame(map(_row, boards, points)).convert_dtypes()
+def _unsolved(boards: Sequence[Board]) -> list[Deal]:
+    known = {board.deal for board in boards if board.tricks}
+    return list(dict.fromkeys(board.deal for board in boards if board.deal not in known))
 
 
-def double_dummy_table(boards: Sequence[Board]) -> pd.DataFrame:
-    """One row for each solved board: its deal and the tricks of each declarer in each strain."""
-    tricks = np.array([table_of(board) for board in boards])
-    columns = {f"{seat} {strain}": tricks[:, strain, seat] for seat in Seat for strain in Strain}
-    return _by_board(boards, columns)
+def _play(board: Board) -> _Play | None:
+    """All that a board's costs depend on, so that tables which played alike share them."""
+    cards = board.play or ((board.lead,) if board.lead else ())
+    if not cards or board.contract is None or board.declarer is None:
+        return None
+    return board.deal, board.contract.strain, board.declarer.left, cards
 
 
-def points_table(boards: Sequence[Board]) -> pd.DataFrame:
-    """One row for each board: its deal and each hand's value by every count."""
-    deals = as_deals(board.deal for board in boards)
-    points = {name: count(deals) for name, count in POINT_COUNTS.items()}
-    columns = {f"{seat} {name}": points[name][:, seat] for name in points for seat in Seat}
-    return _by_board(boards, columns)
+def _plays(boards: Sequence[Board]) -> list[list[_Play]]:
+    """Each deal's different plays. The solver is quicker with them in a row."""
+    plays = defaultdict(list)
+    for play in filter(None, dict.fromkeys(map(_play, boards))):
+        plays[play[0]].append(play)
+    return [sorted(some, key=lambda play: play[1:3]) for some in plays.values()]
 
 
-def annotated_pbn(boards: Sequence[Board]) -> str:
-    """The solved boards as PBN, each with its table and par."""
-    tags = (
-        {"OptimumScore": f"NS {best.score}", "ParContract": str(best)} for best in map(par, boards)
-    )
-    return pbn_text(boards, tags)
+def _costs(deals: list[list[_Play]]) -> dict[_Play | None, tuple[Cost, ...]]:
+    return {play: card_costs(*play) for plays in deals for play in plays}
 
 
-def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
-    names = {"board": [b.number for b in boards], "deal": [str(b.deal) for b in boards]}
-    return pd.DataFrame(names | columns).astype({"board": "Int64"})
-
-
-def _row(board: Board, points: list[int]) -> dict[str, Any]:
-    dealer, vulnerability = conditions(board)
-    contract, declarer, best = board.contract, board.declarer, par(board)
-    makeable, margin, ns_score = None, None, 0 if board.passed_out else None
-    if contract is not None and declarer is not None:
-        makeable = table_of(board)[contract.strain][declarer]
-        margin = makeable - 6 - contract.level
-        side, sign = (("NS", 1), ("EW", -1))[declarer % 2]
-        ns_score = sign * score(contract, makeable, vulnerability in (side, "All"))
-    return {
-        "event": board.event,
-        "board": board.number,
-        "dealer": dealer.name,
-        "vulnerable": vulnerability,
-        **{f"{seat} points": points[seat] for seat in Seat},
-        "contract": "Pass" if board.passed_out else str(contract or ""),
-        "declarer": "" if declarer is None else declarer.name,
-        "lead": str(board.lead or ""),
-        "taken": board.result,
-        "makeable": makeable,
-        "margin": margin,
-        "NS score": ns_score,
-        "par": str(best),
-        "NS par score": best.score,
-        "NS IMPs over par": None if ns_score is None else imps(ns_score - best.score),
-    }
+def _names(boards: Sequence[Board]) -> list[str]:
+    """Each board's number, and which time it is of those that the number comes."""
+    numbers = [f"#{row}" if b.number is None else str(b.number) for row, b in enumerate(boards, 1)]
+    times, seen, names = Counter(numbers), Counter[str](), []
+    for number in numbers:
+        seen[number] += 1
+        names.append(number if times[number] == 1 else f"{number}/{seen[number]}")
+    return names

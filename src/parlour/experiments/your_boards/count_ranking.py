@@ -11,16 +11,20 @@ from parlour.study.stats import Interval, mean_interval
 
 BASELINE = "No count"
 TARGETS = {"no-trump": slice(Strain.NT, None), "best suit": slice(Strain.NT)}
+_PLENTY = 1_000  # deals: too many for a line to flatter them
 
 
 def count_errors(deals: Deals, reference: Deals, target: str) -> pd.DataFrame:
     """How far each count (columns) misjudges each solved deal (rows), in tricks.
 
     A straight line turns a side's points into the tricks it can take in `target`. The line is
-    fitted on `reference`, less any of `deals`. A deal's error is the mean of the two sides'.
+    fitted on `reference`, less any of `deals` unless that would make plenty into few.
+    A deal's error is the mean of the two sides'.
     """
     judged = {row.tobytes() for row in deals.owners}
-    reference = reference[np.array([row.tobytes() not in judged for row in reference.owners])]
+    others = reference[np.array([row.tobytes() not in judged for row in reference.owners])]
+    if not len(others) < _PLENTY <= len(reference):
+        reference = others
     if len(reference) < 2:
         raise ValueError("the reference needs deals other than those being judged")
     known, actual = (_side_tricks(some, target) for some in (reference, deals))

@@ -1,32 +1,38 @@
-"""The review's page of diagrams, and its figures."""
+"""The review's diagrams and figures."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
-from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython.display import display
 from matplotlib.figure import Figure
 
 from parlour.bridge.board import Board
 from parlour.bridge.diagram import board_svg
+from parlour.experiments.your_boards.board_review import Review, review_boards
+from parlour.experiments.your_boards.review_words import caption
 from parlour.study.plots import dots_figure
 from parlour.study.style import PALETTE
 
 
-def gallery_html(boards: Sequence[Board], review: pd.DataFrame) -> str:
-    """Each board's diagram over its row of `review_table`, put into words."""
-    figures = (
-        f'<figure style="margin:0;max-width:100%;overflow-x:auto">{board_svg(board)}'
-        f'<figcaption style="font-size:13px;width:0;min-width:100%">{_caption(row)}</figcaption>'
-        "</figure>"
-        for board, row in zip(boards, review.to_dict("records"), strict=True)
-    )
+def show(review: Review) -> None:
+    """Draw a board as an image of its own, which viewers keep where they strip inline SVG."""
+    words = " ".join([f"Board {review.name}: {review.board.deal}.", *caption(review)])
+    bundle = {"image/svg+xml": review_svg(review), "text/plain": words}
+    display(bundle, raw=True, metadata={"image/svg+xml": {"alt": words}})  # type: ignore[no-untyped-call]
+
+
+def review_svg(review: Review) -> str:
+    """A board's diagram with its costly cards marked, over its review in words."""
+    costly = {cost.card for cost in review.costs if cost.tricks}
+    return board_svg(review.board, costly, caption(review), review.name)
+
+
+def gallery_html(boards: Sequence[Board], review: object = None) -> str:
+    """The boards' pictures as one page, for the first release's notebook and its `review`."""
+    pictures = " ".join(map(review_svg, review_boards(boards, n_jobs=1)))
     # The classes stop Jupyter from typesetting an event's name that has dollar signs.
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="display:flex;flex-wrap:wrap;gap:18px">'
-        f"{''.join(figures)}</div>"
-    )
+    return f'<div class="tex2jax_ignore mathjax_ignore">{pictures}</div>'
 
 
 def margins_figure(margins: "pd.Series[int]") -> Figure:
@@ -50,13 +56,6 @@ def counts_figure(rankings: Mapping[str, pd.DataFrame]) -> Figure:
     panels = {f"Judging {target}": table for target, table in rankings.items()}
     title = "Each count's error; blue where these deals can't tell it from the best"
     label = "Mean error (tricks), 95% interval"
-    return dots_figure(panels, title, label, line=0, marked=lambda t: ~(t["behind low"] > 0))
-
-
-def _caption(row: Mapping[Any, Any]) -> str:
-    points = ", ".join(f"{seat} {row[f'{seat} points']}" for seat in "NESW")
-    lines = [f"Points: {points}.", f"Par: {row['par']}. NS score {row['NS par score']}."]
-    if pd.notna(margin := row["margin"]):
-        lines.append(f"With best play {row['contract']} has a margin of {margin:+} tricks.")
-        lines.append(f"NS score {row['NS score']}, {row['NS IMPs over par']:+} IMPs on par.")
-    return "<br>".join(map(escape, lines))
+    figure = dots_figure(panels, title, label, line=0, marked=lambda t: ~(t["behind low"] > 0))
+    figure.axes[0].set_xlim(left=0)
+    return figure

@@ -11,20 +11,27 @@ from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import BIDS, outcome
 from parlour.bridge.formats.listing import as_boards
+from parlour.bridge.formats.play import follow, legal_cards
 from parlour.bridge.lead.systems import leading_system
 from parlour.bridge.points import WORK
 from parlour.bridge.predictor.deal_split import TEST_END
 from parlour.bridge.scoring import usual_conditions
+from parlour.bridge.solver import best_cards
 from parlour.experiments.counting.bidding import plausible_contract
 from parlour.study.errors import require_int
 
 _SUITS = (Strain.S, Strain.H, Strain.D, Strain.C)
+_SLIPS = 0.2  # the share of cards that are played without thought
 
 
-def sample(seed: int) -> list[Board]:
-    """Sixteen boards, from the end of the trick predictor's test deals."""
+def simulated_session(seed: int) -> list[Board]:
+    """Sixteen boards, bid by rule and played well but for the odd slip.
+
+    The deals are from the end of the trick predictor's test deals.
+    """
     pool, rng = load_deals()[:TEST_END][-2_000:], np.random.default_rng(require_int("seed", seed))
-    return sample_boards(pool[rng.choice(len(pool), 16, replace=False)])
+    boards = sample_boards(pool[rng.choice(len(pool), 16, replace=False)])
+    return [replace(_played(board, rng), event="Simulated session") for board in boards]
 
 
 def sample_boards(deals: Deals) -> list[Board]:
@@ -44,6 +51,17 @@ def sample_boards(deals: Deals) -> list[Board]:
         board = replace(board, dealer=dealer, auction=auction)
         boards.append(replace(board, contract=contract, declarer=declarer, lead=lead))
     return boards
+
+
+def _played(board: Board, rng: np.random.Generator) -> Board:
+    """After the lead each card is the lowest that loses nothing or, in a slip, just the lowest."""
+    if board.contract is None or board.declarer is None or board.lead is None:
+        return board
+    start, play = (board.deal, board.contract.strain, board.declarer.left), [board.lead]
+    for slip in rng.random(51) < _SLIPS:
+        cards = (legal_cards if slip else best_cards)(*start, play)
+        play.append(min(cards, key=lambda card: (card.rank, card.suit)))
+    return replace(board, play=tuple(play), result=follow(*start, play).won)
 
 
 def _auction(deal: Deal, dealer: Seat) -> tuple[str, ...]:

@@ -1,23 +1,27 @@
-"""Reading files: PBN beside endplay's reader, and GIB text beside a plain Python parser."""
+"""Reading files: PBN beside endplay's reader, GIB text beside plain Python, and large sets."""
 
 import gzip
+import random
 import tempfile
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from endplay.parsers import pbn as endplay_pbn
 from harness import cpu_seconds, peak_megabytes, report
 
-from parlour.bridge import Deals, load_deals
+from parlour.bridge import Board, Deals, load_deals
 from parlour.bridge.formats import read_boards, write_gib, write_pbn
 from parlour.bridge.formats.content import SIZE_LIMIT
+from parlour.bridge.formats.play import legal_cards
 from parlour.experiments.your_boards.sample_session import sample_boards
 from parlour.study import DataError
 
 BOARDS = 2_000
 LIBRARY_LINES = 717_102
+ZRD_DEALS = 10_485_760 // 4  # a quarter of Pavlicek's set, which must load in 2,000 MB
 RANKS = {rank: value for value, rank in enumerate("23456789TJQKA")}
 
 
@@ -39,6 +43,13 @@ def plain_gib_parser(path: Path) -> tuple[np.ndarray, np.ndarray]:
             all_owners.extend(owners)
             all_tricks.extend(tricks)
     return np.array(all_owners).reshape(-1, 52), np.array(all_tricks).reshape(-1, 5, 4)
+
+
+def played_out(board: Board, rng: random.Random) -> Board:
+    play = list(board.play[:1] or [board.lead])
+    while cards := legal_cards(board.deal, board.contract.strain, board.declarer.left, play):
+        play.append(rng.choice(cards))
+    return replace(board, play=tuple(play), result=None)
 
 
 def pbn_beside_endplay(path: Path, kind: str) -> None:
@@ -64,6 +75,22 @@ def gib_library(path: Path, deals: Deals) -> None:
     report(name, plain / ours, "× plain Python", at_least=10, detail=f"{ours:.2f} s")
     code = f"from parlour.bridge import load_deals; load_deals({str(path)!r})"
     report(f"{name}, peak memory", peak_megabytes(code), "MB", at_most=1000)
+
+
+def zrd_set(path: Path, deals: Deals) -> None:
+    from_ace = deals.owners.reshape(-1, 4, 13)[:, :, ::-1].reshape(-1, 13, 4)
+    cards = (from_ace + 1) % 4 @ [1, 4, 16, 64]
+    tricks = np.roll(deals.tricks, 1, axis=(1, 2)).reshape(-1, 10, 2) @ [1, 16]
+    records = np.hstack([cards, tricks]).astype(np.uint8)
+    np.resize(records, (ZRD_DEALS, 23)).tofile(path)
+    assert load_deals(path, len(deals)).checksum == deals.checksum
+    eighth = cpu_seconds(lambda: load_deals(path, ZRD_DEALS // 8), 2)
+    whole = cpu_seconds(lambda: load_deals(path), 2)
+    name = f".zrd, {ZRD_DEALS:,} deals"
+    detail = f"{whole:.1f} s in all"
+    report(f"{name}, time per deal", whole / eighth / 8, "× an eighth's", at_most=2, detail=detail)
+    code = f"from parlour.bridge import load_deals; load_deals({str(path)!r})"
+    report(f"{name}, peak memory", peak_megabytes(code), "MB", at_most=500)
 
 
 def seconds_to_read_or_refuse(path: Path, content: bytes) -> float:
@@ -94,8 +121,12 @@ def main() -> None:
         path = Path(folder) / "boards"
         pbn_beside_endplay(write_pbn(path, played), "played boards")
         pbn_beside_endplay(write_pbn(path, deals), "hand records with tables")
+        rng = random.Random(0)
+        whole = [played_out(board, rng) for board in played[:200] if board.lead][:100]
+        pbn_beside_endplay(write_pbn(path, whole * (BOARDS // 100)), "boards with all 52 cards")
         growth(path, write_pbn(path, played[0]).read_bytes())
         gib_library(path, deals)
+        zrd_set(path, deals)
         bomb = gzip.compress(bytes(SIZE_LIMIT // 16)) * 640
         report(
             "Refusing a gzip file that unpacks to 10 GiB",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Int8Array = NDArray[np.int8]
 
 _BLOCK = 2**12  # deals at a time, to keep the working arrays small
+_MIXERS = np.random.PCG64(0).random_raw(13)
 _SEATS = np.arange(4, dtype=np.int8).reshape(4, 1, 1)
 _RANK_BITS = 1 << np.arange(13, dtype=np.uint16)
 
@@ -94,6 +95,10 @@ class Deals:
 
     def distinct(self) -> "Deals":
         """The first copy of each deal, in order."""
+        # Most sets have no repeats, and sorting a number for each deal shows that far sooner.
+        keys = np.sort(np.einsum("ij,j->i", self.owners.view(np.uint32), _MIXERS))
+        if (keys[1:] != keys[:-1]).all():
+            return self
         _, first = np.unique(self.owners.view("V52").ravel(), return_index=True)
         return self[np.sort(first)]
 

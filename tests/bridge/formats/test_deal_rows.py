@@ -49,7 +49,7 @@ RESAVED = {
     "headings in words": HEADER.replace("_", " ").title().replace("Notrump", "NT") + "".join(ROWS),
     "empty rows": CSV.replace("\n", "\n" + "," * 23 + "\n\n"),
     "a title": f'sep=,\n"Deal, north and all: 1.2.2024."{"," * 23}\n\n{CSV}',
-    "a total": CSV.replace("north,", "id,north,").replace("\n", "\n7,") + "," * 23,
+    "a first column": CSV.replace("north,", "id,north,").replace("\n", "\n7,") + "," * 23,
     "the header again": CSV + HEADER,
     "padding": CSV.replace(",", " , "),
     "all quoted": FRAME.to_csv(quoting=1),
@@ -57,6 +57,8 @@ RESAVED = {
     "columns in another order": FRAME.iloc[:, ::-1].to_csv(),
     "notes": FRAME.assign(deal=range(4), note="md|x,\nsee handviewer.html?lin=").to_csv(),
     "whole deals": FRAME.iloc[:, 4:].assign(Deal=list(map(str, DEALS))).to_csv(),
+    "exponents": FLOATS.to_csv(float_format="%.2E"),
+    "no-break spaces": CSV.replace(",", ",\xa0"),
     "tens": CSV.replace("T", "10"),
 }
 
@@ -77,6 +79,7 @@ def test_headings_say_whose_the_hands_of_a_list_are(saved):
         ("south,", "sud,", "no columns are named south"),
         ("east_clubs", "ost_treff", "no columns are named east_clubs"),
         ("east_clubs", "east_hearts", "2 columns are named east_hearts"),
+        (ROWS[1], ROWS[1].replace(",11,", ',"11,', 1), "boards:3: .*is a quote never closed"),
         (ROWS[1], ROWS[1][1:], "boards:3: North holds 12 cards"),
         (ROWS[1], ROWS[1].replace(",11,", ",1,1,", 1), "boards:3: the row has 25 cells for 24"),
         (ROWS[1], ROWS[1].replace(",11,", ",11.5,", 1), "boards:3: north_spades is '11.5', not"),

@@ -376,7 +376,7 @@ def test_a_bad_row_loses_only_itself(salvage):
 
 
 def test_a_score_table_needs_contracts_but_not_leads(read):
-    boards = read(RECORD + '[ScoreTable "Contract;Declarer;Result"]\n4S E 9\n3C N +1')
+    boards = read(RECORD + '[ScoreTable "Contract;Declarer;Result"]\n4S E 9\n60% - -\n3C N +1')
     assert [(str(b.contract), b.declarer, b.result) for b in boards] == [
         ("4S", Seat.E, 9),
         ("3C", Seat.N, 10),

@@ -65,6 +65,7 @@ RESAVED = {
     "cr": lambda text: text.replace("\n", "\r"),
     "crlf twice over": lambda text: text.replace("\n", "\r\r\n"),
     "ctrl-z": lambda text: text + "\x1a",
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "no last newline": str.rstrip,
     "lower case": str.lower,
     "upper case": str.upper,
@@ -243,6 +244,12 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "c.npz"]
     assert len(read_boards("~")) == 3 * len(Deals.load("~/c.npz"))
     require_source("boards_path", "~/a")
+
+
+def test_a_folder_may_be_named_after_a_web_site(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_pbn("www.example.org/a.pbn", random_deals(1))
+    assert len(read_boards("www.example.org")) == 1
 
 
 def test_a_source_is_checked_without_reading_it():

@@ -54,4 +54,4 @@ def decode(data: bytes) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if '"' not in text:  # a word processor has curled every quote
         text = text.replace("“", '"').replace("”", '"')
-    return text.replace("\x1a", "").replace("\ufeff", "")
+    return text.replace("\x1a", "").replace("\ufeff", "").replace("\xa0", " ")

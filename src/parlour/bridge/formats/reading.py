@@ -74,15 +74,18 @@ def read_deals(path: StrPath, *, strict: bool = False, n: int | None = None) -> 
 
 def require_source(name: str, path: StrPath) -> None:
     """Raise a ValueError that names the parameter, unless `path` is a link, a file or a folder."""
-    text = os.fspath(path)
-    # Unlike Path's, this `exists` has an answer for a name that is too long.
-    if not (_ADDRESS.match(text) or os.path.exists(os.path.expanduser(text))):  # noqa: PTH110, PTH111
+    if not (_ADDRESS.match(text := os.fspath(path)) or _exists(text)):
         raise ValueError(f"{name}={text[:200]!r}: no such file or folder")
+
+
+def _exists(text: str) -> bool:
+    """Unlike Path's `exists`, this has an answer for a name that is too long."""
+    return os.path.exists(os.path.expanduser(text))  # noqa: PTH110, PTH111
 
 
 def _read(path: StrPath, strict: bool, n: int | None = None) -> list[_Contents]:
     problems: list[str] = []
-    if _ADDRESS.match(link := os.fspath(path)):
+    if _ADDRESS.match(link := os.fspath(path)) and not _exists(link):
         if not LINK.search(link):
             raise DataError(f"{link}: links are never fetched; download the file and give its path")
         name, nothing = "link", "the link doesn't carry the cards, and links are never fetched"

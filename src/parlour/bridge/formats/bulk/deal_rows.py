@@ -7,7 +7,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, product, zip_longest
+from functools import lru_cache
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -40,12 +41,8 @@ def _spellings() -> Iterator[tuple[str, str]]:
 
 
 _HEADINGS = dict(_spellings())
-_NUMBERS = {
-    form.format(tricks): tricks
-    for tricks, form in product(range(14), ("{}", "{:02}", "{}.0", "{},0", "{}.00", "{},00"))
-}
-_NOTHING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "<na>", "none", "null")
-_HAND = re.compile(r"(?:[^.]*+\.){3}|[♠♥♦♣]|^s[^h]*+h[^d]*+d[^c]*+c", re.IGNORECASE)
+_NOTHING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", "```")
+_HAND = re.compile(r"^(?:[^.]*+\.){3}|[♠♥♦♣]|^s[^h]*+h[^d]*+d[^c]*+c", re.IGNORECASE)
 _GIB_RESULTS = re.compile(r":\s*+[0-9A-D]{20}", re.IGNORECASE)
 
 
@@ -100,10 +97,15 @@ def _rows(
     text: str, delimiter: str, file: str, most: int | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    line = 0
     try:
-        yield from ((reader.line_num, row) for row in islice(reader, most))
+        for row in islice(reader, most):
+            if not most and any("\n" in cell and cell.count(".") >= 9 for cell in row):
+                raise csv.Error("a cell runs on over other deals")
+            yield line + 1, row
+            line = reader.line_num
     except csv.Error as error:
-        raise DataError(f"{file}:{reader.line_num}: {error}; is a quote never closed?") from None
+        raise DataError(f"{file}:{line + 1}: {error}; is a quote never closed?") from None
 
 
 def _columns(header: Iterable[str]) -> list[str]:
@@ -151,12 +153,20 @@ def _read_rows(rows: Iterable[tuple[Any, list[str]]], header: list[str], report:
 
 def _table(cells: list[str], place: int, report: Report) -> bytes:
     """The twenty results, or none."""
-    with suppress(KeyError):
-        return bytes(map(_NUMBERS.__getitem__, cells))
+    numbers = list(map(_tricks, cells))
+    if -1 not in numbers:
+        return bytes(numbers)
     if any(cell.lower() not in _NOTHING for cell in cells):
-        name, cell = next(
-            pair for pair in zip(_TRICKS, cells, strict=True) if pair[1] not in _NUMBERS
-        )
-        cause = f"{name} is {quoted(cell)}, not a number of tricks from 0 to 13"
+        at = numbers.index(-1)
+        cause = f"{_TRICKS[at]} is {quoted(cells[at])}, not a number of tricks from 0 to 13"
         report.add(place, cause, "kept without its double dummy table")
     return b""
+
+
+@lru_cache(maxsize=256)
+def _tricks(cell: str) -> int:
+    """The whole number from 0 to 13, however it is written, or else -1."""
+    with suppress(ValueError):
+        if (number := float(cell.replace(",", "."))) in range(14):
+            return int(number)
+    return -1

@@ -30,6 +30,7 @@ Values = dict[str, str]
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
 _OF_A_ROW = ("contract", "declarer", "lead", "result")
 _VULNERABILITIES = VULNERABILITIES
+_LEVEL_AND_MORE = re.compile(r"[0-9] *[^0-9%/,. ]")  # unlike 50% or 60/40
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
@@ -249,7 +250,8 @@ def _auction(record: Record, values: Values, faults: list[Fault]) -> tuple[Seat 
 def _was_played(cells: Values) -> bool:
     """Whether a row of a ScoreTable is more than an adjusted score."""
     written = cells.get("contract", "").upper()
-    return written[:1].isdigit() or written in NO_CONTRACT or cells.get("lead", "") not in UNKNOWN
+    is_bid = bool(_LEVEL_AND_MORE.match(written))
+    return is_bid or written in NO_CONTRACT or cells.get("lead", "") not in UNKNOWN
 
 
 def _same_game(table: Board, own: Board) -> bool:

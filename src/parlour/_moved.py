@@ -22,6 +22,7 @@ MOVED = {
     ),
     "bridge.counting.scoring": "experiments.counting.trick_errors",
     "bridge.counting.thresholds": "experiments.wpcs_vs_bpcs.thresholds",
+    "bridge.formats.gib": "bridge.formats.bulk.gib_text",
     "bridge.formats.pbn_sections": "bridge.formats.pbn.sections",
     "bridge.formats.pbn_syntax": "bridge.formats.pbn.syntax",
     "bridge.formats.pbn_tricks": "bridge.formats.pbn.trick_tables",

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -137,3 +138,25 @@ def test_bad_input_gets_a_clear_error(curved, parameters, arguments, message):
 def test_validation_classes_must_be_known(curved):
     with pytest.raises(ValueError, match=r"classes that y lacks: \[7\]"):
         Classifier().fit(curved[0], (curved[1] > 0) * 1, X_val=curved[0][:2], y_val=[0, 7])
+
+
+def test_growing_in_two_calls_equals_growing_in_one(curved, solver):
+    cold = Regressor(6, solver=solver, early_stopping=False).fit(*curved)
+    warm = clone(cold).set_params(max_hidden=3, warm_start=True).fit(*curved)
+    warm.set_params(max_hidden=6).fit(*curved)
+    assert (warm.predict(curved[0]) == cold.predict(curved[0])).all()
+
+
+@pytest.mark.parametrize("early_stopping", [False, True])
+def test_a_warm_start_keeps_its_units_and_learns_the_new_data(curved, early_stopping):
+    X, y = curved
+    model = Regressor(4, early_stopping=False, warm_start=True).fit(X, y)
+    before = model.network_.features(X)
+    model.set_params(max_hidden=6, early_stopping=early_stopping).fit(X[:99], 5 - X[:99, 0])
+    assert (model.network_.features(X)[: len(before)] == before).all()
+    assert model.predict(X) == pytest.approx(5 - X[:, 0], abs=1e-3)
+    with pytest.raises(ValueError, match="expecting 3 features"):
+        model.fit(X[:, :2], y)
+    with pytest.raises(ValueError, match=r"max_hidden=2 is below the \d units"):
+        model.set_params(max_hidden=2).fit(X, y)
+    assert model.set_params(warm_start=False).fit(X, y).n_hidden_ <= 2

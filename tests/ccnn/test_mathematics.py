@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from sklearn.metrics import log_loss, mean_squared_error
 
-from parlour.ccnn.candidates import covariances
-from parlour.ccnn.design import BLOCK_ROWS, Design, mean_and_scale, row_blocks
+from parlour.ccnn.candidates import _tanh, climb_by_adam, covariances
+from parlour.ccnn.design import BLOCK_ROWS, Design, mean_and_scale
 from parlour.ccnn.outputs import Outputs, activate
 from parlour.ccnn.update_rules import Momentum, Patience, Quickprop
 
@@ -22,9 +24,9 @@ def network(link):
     """Three outputs over four inputs and one hidden unit, with its features and targets."""
     targets = np.eye(3)[CLASSES].T
     design = Design(X, ROWS, *mean_and_scale(X, ROWS))
-    outputs = Outputs(design, [targets[:, block] for block in row_blocks(ROWS)], link)
+    outputs = Outputs(design, targets.T, link)
     outputs.add_unit(np.float32([0.1, 0.5, -0.4, 0.3, 0]))
-    return outputs, np.hstack(design.blocks).astype(float), targets
+    return outputs, design.blocks.swapaxes(0, 1)[:6, design.real].astype(float), targets
 
 
 def papers_s(weights, features, errors):
@@ -37,10 +39,10 @@ def test_candidates_climb_the_papers_s(link):
     outputs, features, targets = network(link)
     errors = activate(WEIGHTS @ features, link, axis=0) - targets
     errors /= len(ROWS) * np.sqrt(errors.var(axis=1).mean())
-    blocks = list(zip(outputs.design.blocks, outputs.errors(WEIGHTS), strict=True))
+    rows = outputs.design, outputs.errors(WEIGHTS)
     scores = [papers_s(weights, features, errors) for weights in POOL]
 
-    found, slope = covariances(POOL, blocks, np.sign(covariances(POOL, blocks)[0]))
+    found, slope = covariances(POOL, *rows, np.sign(covariances(POOL, *rows)[0]))
     assert np.abs(found).sum(axis=1) == pytest.approx(scores, rel=1e-4)
     for weights, row in zip(POOL, slope, strict=True):
         expected = approx_fprime(weights, papers_s, 1e-7, features, errors)
@@ -73,6 +75,41 @@ def test_whitened_features_are_uncorrelated():
     outputs, features, _ = network("identity")
     white = outputs.design.whitener(0) @ features
     assert white @ white.T / len(ROWS) == pytest.approx(np.eye(6), abs=1e-9)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.integers(2, 2000), st.integers(1, 9), st.integers(1, 9), st.integers(1, 3))
+def test_the_compiled_products_agree_with_numpy_in_any_shape(rows, inputs, units, outputs):
+    rng = np.random.default_rng(0)
+    X, errors = rng.normal(size=(rows, inputs)), rng.normal(size=(rows, outputs))
+    pool, signs = rng.normal(size=(units, 1 + inputs)), rng.choice([-1.0, 1.0], (units, outputs))
+    design = Design(X, np.arange(rows), np.zeros(inputs), np.ones(inputs))
+    found, slope = covariances(pool, design, design.arranged(errors).astype(np.float32), signs)
+    features = np.column_stack([np.ones(rows), X])
+    values = np.tanh(pool @ features.T)
+    assert found == pytest.approx(values @ errors / rows, abs=1e-5)
+    assert slope == pytest.approx((signs @ errors.T * (1 - values**2)) @ features / rows, abs=1e-5)
+
+
+def test_the_compiled_tanh_is_right_to_a_millionth():
+    points = np.float32([*np.linspace(-10, 10, 2001), -1e30, 1e30])
+    assert [_tanh(x) for x in points] == pytest.approx(np.tanh(points), abs=1e-6)
+
+
+def test_the_compiled_adam_is_kingma_and_bas():
+    rows = np.arange(200)  # one block, so that every step sees every row
+    outputs = Outputs(Design(X, rows, *mean_and_scale(X, rows)), X[rows, :1] ** 2, "identity")
+    design, errors = outputs.design, outputs.errors(np.zeros((1, 5)))
+    whitener, pool, mean, square = design.whitener(0.03), POOL[:, :5], 0, 0
+    latest, _ = covariances(pool @ whitener, design, errors)
+    for step, cooling in enumerate([1, 1, 1, 0.5], 1):
+        latest, slope = covariances(pool @ whitener, design, errors, np.sign(latest))
+        fall = 0.01 * pool - slope @ whitener.T
+        mean, square = 0.8 * mean + 0.2 * fall, 0.99 * square + 0.01 * fall**2
+        change = mean / (1 - 0.8**step) / np.sqrt(square / (1 - 0.99**step))
+        pool = pool - cooling * change / np.sqrt(5)
+    found = climb_by_adam(POOL[:, :5], design, errors, 4, 0.01)
+    assert found == pytest.approx(pool @ whitener, abs=1e-3)
 
 
 def test_momentum_is_equation_15():

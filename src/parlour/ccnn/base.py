@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cache, partial
 from numbers import Real
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from parlour.ccnn import storage
 from parlour.ccnn.cascade import Network
-from parlour.ccnn.design import Design, hold_out, mean_and_scale, row_blocks
+from parlour.ccnn.design import Design, hold_out, mean_and_scale
 from parlour.ccnn.growth import EPOCH, Growth
 from parlour.ccnn.outputs import Outputs
 from parlour.ccnn.solvers import BatchDescent, Fast, Solver
@@ -50,6 +50,9 @@ SHARED_DOCS = """
         η and α of "momentum".
     max_epochs : int, default 200
         The most epochs in one phase of "momentum" or "quickprop".
+    warm_start : bool, default False
+        Whether `fit` keeps the units that it has, retrains the outputs on the new data, and grows
+        on to `max_hidden`. Otherwise it starts afresh.
     random_state : int, Generator, RandomState or None, default 0
 
     Attributes
@@ -84,6 +87,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
     learning_rate: float = 1.0
     momentum: float = 0.9
     max_epochs: int = 200
+    warm_start: bool = False
     random_state: int | np.random.Generator | np.random.RandomState | None = 0
 
     def fit(
@@ -110,7 +114,14 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         solver = self._checked_solver()
         if (X_val is None) != (y_val is None):
             raise ValueError("X_val and y_val must be given together")
-        inputs, targets = self._checked(X, y, reset=True)
+        old = getattr(self, "network_", None) if self.warm_start else None
+        kept = 0 if old is None else len(old.hidden)
+        if self.max_hidden < kept:
+            raise ValueError(
+                f"max_hidden={self.max_hidden} is below the {kept} units that warm_start keeps"
+            )
+        inputs, labels = self._checked(X, y, reset=old is None)
+        targets = self._targets(labels, reset=True)
         if groups is not None and np.shape(groups) != (len(inputs),):
             raise ValueError(f"groups must have one label for each of the {len(inputs)} rows")
         seed = self.random_state
@@ -120,7 +131,8 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         rows = rng.permutation(len(inputs))  # makes every block of rows a fair sample
         held_out = None
         if X_val is not None and y_val is not None:
-            held_inputs, held_targets = self._checked(X_val, y_val, reset=False)
+            held_inputs, labels = self._checked(X_val, y_val, reset=False)
+            held_targets = self._targets(labels, reset=False)
             if held_targets.shape[1] != targets.shape[1]:
                 raise ValueError(f"y_val has {held_targets.shape[1]} outputs, unlike y")
             held_out = held_inputs, held_targets, np.arange(len(held_inputs))
@@ -130,7 +142,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             held = hold_out(len(rows), self.validation_fraction, rng, groups, strata)
             rows, held_out = rows[~held[rows]], (inputs, targets, np.flatnonzero(held))
 
-        mean, scale = mean_and_scale(inputs, rows)
+        mean, scale = (old.mean, old.scale) if old else mean_and_scale(inputs, rows)
         centre, spread = np.zeros(targets.shape[1]), 1.0
         if self._link() == "identity":
             # One spread for all outputs keeps their weights in the loss as the user gave them.
@@ -138,17 +150,23 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             spread = float(max(spreads[np.ptp(targets, axis=0) > 0], default=1.0))
 
         def outputs(inputs: Floats, targets: Floats, rows: NDArray[np.intp]) -> Outputs:
-            blocks = [((targets[block] - centre) / spread).T.copy() for block in row_blocks(rows)]
-            return Outputs(Design(inputs, rows, mean, scale), blocks, self._link())
+            design = Design(inputs, rows, mean, scale)
+            return Outputs(design, (targets[rows] - centre) / spread, self._link())
 
         # The products are too small to gain from threads, which would also change their rounding.
         with _thread_pools().limit(limits=1, user_api="blas"):
             validation = outputs(*held_out) if held_out else None
             growth = Growth(outputs(inputs, targets, rows), validation, solver)
-            size = 0
-            while len(growth.units) < min(self.max_hidden, size + self.n_iter_no_change):
-                growth.add_unit(self.n_candidates, rng)
-                size = growth.best_size(self.tol) if self.early_stopping else len(growth.units)
+            size = kept
+            while (grown := len(growth.units)) < min(self.max_hidden, size + self.n_iter_no_change):
+                width = 1 + len(mean) + grown
+                # Drawn for kept units too, so that growing in two calls equals growing in one.
+                start = rng.normal(scale=width**-0.5, size=(self.n_candidates, width))
+                if old and grown < kept:
+                    growth.install(old.hidden[grown, :width].astype(np.float32))
+                else:
+                    growth.install(growth.best_candidate(start))
+                    size = growth.best_size(self.tol, kept) if self.early_stopping else grown + 1
         self._keep(growth, size, mean, scale, centre, spread)
         return self
 
@@ -196,7 +214,8 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         ):
             value = getattr(self, name)
             check_scalar(value, name, Real, min_val=0, max_val=most, include_boundaries=bounds)
-        check_scalar(self.early_stopping, "early_stopping", (bool, np.bool_))
+        for name in ("early_stopping", "warm_start"):
+            check_scalar(getattr(self, name), name, (bool, np.bool_))
         rate, momentum = self.learning_rate, partial(Momentum, momentum=self.momentum)
         solvers: dict[str, Solver] = {
             "fast": Fast(self.alpha),
@@ -207,9 +226,8 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"solver must be one of {', '.join(solvers)}, not {self.solver!r}")
         return solvers[self.solver]
 
-    def _checked(self, X: ArrayLike, y: ArrayLike, reset: bool) -> tuple[Floats, Floats]:
-        inputs, labels = validate_data(self, X, y, reset=reset, dtype=_FLOATS, multi_output=True)
-        return inputs, self._targets(labels, reset)
+    def _checked(self, X: ArrayLike, y: ArrayLike, reset: bool) -> Any:
+        return validate_data(self, X, y, reset=reset, dtype=_FLOATS, multi_output=True)
 
     def _scores(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)

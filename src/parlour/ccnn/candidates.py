@@ -9,25 +9,127 @@ Errors arrive here centred, so V needs no centring, and we divide S by the numbe
 
 import numpy as np
 
-from parlour.ccnn.design import Singles
+from parlour.ccnn.design import Design, compiled
+from parlour.ccnn.products import Singles, padded_zeros, product, product_by_transpose
 from parlour.study.arrays import Floats
 
-Block = tuple[Singles, Singles]  # features and errors, each with one column a row
+# Eleven terms of Lambert's continued fraction for tanh(x) / x, as two polynomials in x².
+_ABOVE = np.array([1, 2145, 675675, 64324260, 1964187225, 13749310575], np.float32)
+_BELOW = np.array([66, 45045, 7567560, 413513100, 6547290750, 13749310575], np.float32)
+_ONE, _FLAT = np.float32(1), np.float32(7.45)
 
 
 def covariances(
-    pool: Floats, blocks: list[Block], signs: Floats | None = None
+    pool: Floats, design: Design, errors: Singles, signs: Floats | None = None
 ) -> tuple[Floats, Floats]:
     """Each candidate's covariance with each output's error, whose sizes add up to its S.
 
     With the `signs` of those covariances, also the gradient of S (equation 2). Taking the signs
     from the step before, as Fahlman does, saves a second pass over the rows.
     """
-    weights, rows = pool.astype(np.float32), sum(errors.shape[1] for _, errors in blocks)
-    total, slope = np.zeros((len(pool), len(blocks[0][1]))), np.zeros(pool.shape)
-    for features, errors in blocks:
-        values = np.tanh(weights @ features)
-        total += values @ errors.T
-        if signs is not None:
-            slope += (np.dot(signs.astype(np.float32), errors) * (1 - values * values)) @ features.T
-    return total / rows, slope / rows
+    total, slope = np.zeros((len(pool), len(errors))), np.zeros(pool.shape)
+    weights, work = pool.astype(np.float32), padded_zeros(2, len(pool), errors.shape[2])
+    signs = np.zeros(total.shape) if signs is None else signs
+    _add_blocks(weights, design.blocks, 0, len(design.blocks), errors, signs, total, slope, work)
+    return total / design.n_rows, slope / design.n_rows
+
+
+def climb_by_adam(
+    start: Floats, design: Design, errors: Singles, steps: int, decay: float
+) -> Floats:
+    """Train a pool by Kingma and Ba's Adam, a block of rows a step, on whitened features.
+
+    Each unit of a cascade resembles the ones before it. Whitening lets a candidate use their
+    differences as readily as their sum, so it needs fewer steps and the cascade fewer units.
+    """
+    whitener, width = design.whitener(0.03), design.width
+    whiteners, pool = padded_zeros(2, width, width), padded_zeros(len(start), width)
+    whiteners[:, :, :width], pool[:, :width] = (whitener, whitener.T), start
+    shares = (errors * (len(design.blocks) / design.n_rows)).astype(np.float32)
+    work, state = padded_zeros(2, len(pool), errors.shape[2]), padded_zeros(5, len(pool), width)
+    _adam(pool, whiteners, design.blocks, shares, steps, np.float32(decay), work, state)
+    return pool[:, :width] @ whitener
+
+
+@compiled
+def _adam(
+    pool: Singles,
+    whiteners: Singles,
+    blocks: Singles,
+    errors: Singles,
+    steps: int,
+    decay: np.float32,
+    work: Singles,
+    state: Singles,
+) -> None:
+    weights, plain, white, means, squares = state[0], state[1], state[2], state[3], state[4]
+    width, recent = whiteners.shape[1], np.zeros((len(pool), len(errors)))
+    for step in range(steps + 1):  # step 0 only finds the signs
+        block = step % len(blocks)
+        latest, slope = np.zeros(recent.shape), np.zeros((len(pool), width))
+        product(pool, whiteners[0], weights)
+        _add_blocks(weights, blocks, block, block + 1, errors, recent, latest, slope, work)
+        for unit in range(len(pool)):
+            # One block is too few rows to trust a sign, so signs come from a running mean.
+            for output in range(len(errors)):
+                change = latest[unit, output] - recent[unit, output]
+                recent[unit, output] += change / min(step + 1, len(blocks), 10)
+            for feature in range(width):
+                plain[unit, feature] = slope[unit, feature]
+        if step == 0:
+            continue
+        product(plain, whiteners[1], white)
+        cooling = min(1, 2 * (1 - (step - 1) / steps))
+        rate = np.float32(cooling * np.sqrt((1 - 0.99**step) / width) / (1 - 0.8**step))
+        for unit in range(len(pool)):
+            for feature in range(pool.shape[1]):
+                fall = decay * pool[unit, feature] - white[unit, feature]
+                means[unit, feature] += np.float32(0.2) * (fall - means[unit, feature])
+                squares[unit, feature] += np.float32(0.01) * (fall * fall - squares[unit, feature])
+                size = np.sqrt(squares[unit, feature]) + np.float32(1e-12)
+                pool[unit, feature] -= rate * means[unit, feature] / size
+
+
+@compiled
+def _add_blocks(
+    weights: Singles,
+    blocks: Singles,
+    first: int,
+    stop: int,
+    errors: Singles,
+    signs: Floats,
+    total: Floats,
+    slope: Floats,
+    work: Singles,
+) -> None:
+    """Add some blocks' share to the covariances' `total` and to the `slope` of S."""
+    values, pulls, width = work[0], work[1], slope.shape[1]
+    part = np.empty(slope.shape, np.float32)
+    for block in range(first, stop):
+        features = blocks[block][:width]
+        product(weights, features, values)
+        for unit in range(len(weights)):
+            value, pull = values[unit], pulls[unit]
+            for row in range(len(value)):
+                value[row], pull[row] = _tanh(value[row]), 0
+            for output in range(len(errors)):
+                error, sign = errors[output, block], np.float32(np.sign(signs[unit, output]))
+                covariance = np.float32(0)
+                for row in range(len(value)):
+                    covariance += value[row] * error[row]
+                    pull[row] += sign * error[row] * (_ONE - value[row] * value[row])
+                total[unit, output] += covariance
+        product_by_transpose(pulls, features, part, blocks[(block + 1) % len(blocks)])
+        for unit in range(len(weights)):
+            for feature in range(width):
+                slope[unit, feature] += part[unit, feature]
+
+
+@compiled
+def _tanh(x: np.float32) -> np.float32:
+    """Tanh to within 1e-6, in a form that can be vectorised, as the C library's can't."""
+    x = min(max(x, -_FLAT), _FLAT)
+    above = below = np.float32(0)
+    for term in range(len(_ABOVE)):
+        above, below = above * (x * x) + _ABOVE[term], below * (x * x) + _BELOW[term]
+    return x * above / below

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.ccnn.candidates import covariances
-from parlour.ccnn.design import Singles
 from parlour.ccnn.outputs import Outputs
+from parlour.ccnn.products import Singles
 from parlour.ccnn.solvers import Solver
 from parlour.study.arrays import Floats
 
@@ -33,23 +33,26 @@ class Growth:
         self.history: list[tuple[int, int, float, float]] = []
         self._train_outputs(np.zeros((training.count, training.design.width)))
 
-    def add_unit(self, n_candidates: int, rng: np.random.Generator) -> None:
-        """Train a fresh pool, freeze its best candidate, and retrain the outputs."""
-        design, weights = self._training.design, self.stages[-1].weights
-        blocks = list(zip(design.blocks, self._training.errors(weights), strict=True))
-        start = rng.normal(scale=design.width**-0.5, size=(n_candidates, design.width))
-        pool, epochs = self._solver.train_pool(design, blocks, start)
+    def best_candidate(self, start: Floats) -> Singles:
+        """Train a pool from these weights, and return the candidate with the greatest S."""
+        design, errors = self._training.design, self._training.errors(self.stages[-1].weights)
+        pool, epochs = self._solver.train_pool(design, errors, start)
         self._epoch += epochs
-        scores = np.abs(covariances(pool, blocks)[0]).sum(axis=1)
-        self.units.append(pool[scores.argmax()].astype(np.float32))
-        for outputs in filter(None, (self._training, self._validation)):
-            outputs.add_unit(self.units[-1])
-        self._train_outputs(np.pad(weights, ((0, 0), (0, 1))))
+        scores = np.abs(covariances(pool, design, errors)[0]).sum(axis=1)
+        return np.asarray(pool[scores.argmax()], dtype=np.float32)
 
-    def best_size(self, tol: float) -> int:
-        """The last size whose validation loss beat the best before it by the share `tol`."""
-        best = 0
-        for size, stage in enumerate(self.stages):
+    def install(self, unit: Singles) -> None:
+        """Freeze a unit into the network, and retrain the outputs."""
+        self.units.append(unit)
+        for outputs in filter(None, (self._training, self._validation)):
+            outputs.add_unit(unit)
+        weights = self.stages[-1].weights
+        self._train_outputs(np.column_stack([weights, np.zeros(len(weights))]))
+
+    def best_size(self, tol: float, least: int) -> int:
+        """The last size whose validation loss beat the best since `least` by the share `tol`."""
+        best = least
+        for size, stage in enumerate(self.stages[least:], least):
             if stage.validation_loss < (1 - tol) * self.stages[best].validation_loss:
                 best = size
         return best

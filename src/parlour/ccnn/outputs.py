@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
-from parlour.ccnn.design import Design, Singles
+from parlour.ccnn.design import Design
+from parlour.ccnn.products import Singles
 from parlour.study.arrays import Floats
 
 Link = Literal["identity", "logistic", "softmax"]
@@ -29,31 +30,25 @@ class Outputs:
     The loss is the mean squared error for the identity link, and the log loss for the others.
     """
 
-    def __init__(self, design: Design, targets: list[Floats], link: Link) -> None:
-        self.design, self._targets, self.link = design, targets, link
-        self.count = len(targets[0])
+    def __init__(self, design: Design, targets: Floats, link: Link) -> None:
+        self.design, self._targets, self.link = design, design.arranged(targets), link
+        self.count = targets.shape[1]
         self._terms = design.n_rows * (1 if link == "softmax" else self.count)
-        if link == "identity":
-            self._cross = design.moments(targets)
-            self._square = sum(float(np.vdot(block, block)) for block in targets) / self._terms
+        self._cross = design.moments(self._targets)
+        self._square = float(np.vdot(targets, targets)) / self._terms
 
     def add_unit(self, weights: Singles) -> None:
         """Install a hidden unit as one more feature."""
-        self.design.add_unit(weights)
-        if self.link == "identity":
-            newest = self.design.moments(self._targets, first=self.design.width - 1)
-            self._cross = np.hstack([self._cross, newest])
+        newest = self._targets.reshape(self.count, -1) @ self.design.add_unit(weights).ravel()
+        self._cross = np.column_stack([self._cross, newest / self.design.n_rows])
 
-    def errors(self, weights: Floats) -> list[Singles]:
+    def errors(self, weights: Floats) -> Singles:
         """Outputs less targets, centred, and scaled to a root mean square of 1."""
-        errors = [
-            activate(weights @ block, self.link, axis=0) - targets
-            for block, targets in zip(self.design.blocks, self._targets, strict=True)
-        ]
-        mean = sum(block.sum(axis=1, keepdims=True) for block in errors) / self.design.n_rows
-        errors = [block - mean for block in errors]
-        square = sum(np.vdot(block, block) for block in errors) / self.design.n_rows / self.count
-        return [(block / (np.sqrt(square) or 1.0)).astype(np.float32) for block in errors]
+        real, n_rows = self.design.real, self.design.n_rows
+        errors = (activate(self.design.sums(weights), self.link, axis=0) - self._targets) * real
+        errors -= errors.sum(axis=(1, 2), keepdims=True) / n_rows * real
+        size = np.sqrt(np.vdot(errors, errors) / n_rows / self.count)
+        return np.asarray(errors / (size or 1.0), dtype=np.float32)
 
     def loss_and_slope(self, weights: Floats) -> tuple[float, Floats]:
         """The loss over all rows, and its gradient."""
@@ -62,16 +57,11 @@ class Outputs:
             excess = weights @ self.design.gram - self._cross
             square = self._square + float(np.vdot(weights, excess - self._cross)) / self.count
             return max(square, 0.0), 2 * excess / self.count
-        loss, slope = 0.0, np.zeros_like(weights)
-        for block, targets in zip(self.design.blocks, self._targets, strict=True):
-            features = block.astype(np.float64)
-            scores = weights @ features
-            log_totals = (
-                np.logaddexp(0, scores) if self.link == "logistic" else logsumexp(scores, axis=0)
-            )
-            loss += float(log_totals.sum() - np.vdot(targets, scores))
-            slope += (activate(scores, self.link, axis=0) - targets) @ features.T
-        return loss / self._terms, slope / self._terms
+        scores = self.design.sums(weights)
+        totals = np.logaddexp(0, scores) if self.link == "logistic" else logsumexp(scores, axis=0)
+        loss = float(np.sum(totals * self.design.real) - np.vdot(self._targets, scores))
+        slope = self.design.moments(activate(scores, self.link, axis=0) - self._targets)
+        return loss / self._terms, slope * self.design.n_rows / self._terms
 
     def loss(self, weights: Floats) -> float:
         """The loss over all rows."""
@@ -80,7 +70,7 @@ class Outputs:
     def curvature(self) -> float:
         """An upper bound on the loss's second derivative, which sets a safe learning rate."""
         bound = {"identity": 2 / self.count, "logistic": 0.25 / self.count, "softmax": 0.5}
-        return bound[self.link] * float(np.linalg.eigvalsh(self.design.gram)[-1])
+        return float(bound[self.link] * np.linalg.eigvalsh(self.design.gram)[-1])
 
     def solve(self, start: Floats) -> Floats:
         """The best weights: by least squares for the identity link, else by L-BFGS from `start`."""

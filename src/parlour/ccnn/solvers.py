@@ -6,20 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from parlour.ccnn.candidates import Block, covariances
+from parlour.ccnn.candidates import climb_by_adam, covariances
 from parlour.ccnn.design import Design
 from parlour.ccnn.outputs import Outputs
-from parlour.ccnn.update_rules import Adam, Patience, Rule
+from parlour.ccnn.products import Singles
+from parlour.ccnn.update_rules import Patience, Rule
 from parlour.study.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Fast:
-    """Outputs solved outright; candidates by Adam, a block of rows a step, on whitened features.
-
-    Each unit of a cascade resembles the ones before it. Whitening lets a candidate use their
-    differences as readily as their sum, so it needs fewer steps and the cascade fewer units.
-    """
+    """Outputs solved outright, and candidates by Adam with the weight decay `alpha`."""
 
     alpha: float
 
@@ -28,22 +25,12 @@ class Fast:
         weights = outputs.solve(start)
         yield weights, outputs.loss(weights)
 
-    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+    def train_pool(self, design: Design, errors: Singles, start: Floats) -> tuple[Floats, int]:
         """Return the trained candidates and the number of epochs that they took."""
-        whitener = design.whitener(0.03)
+        blocks = len(design.blocks)
         # Four epochs, but enough for 100 steps on a small set, and fewer once 400 steps are taken.
-        epochs = math.ceil(min(max(4 * len(blocks), 100), 400) / len(blocks))
-        steps = epochs * len(blocks)
-        rule, pool = Adam(1 / np.sqrt(design.width)), start.copy()
-        recent = covariances(pool @ whitener, blocks[:1])[0]
-        for step in range(steps):
-            block = blocks[step % len(blocks)]
-            latest, slope = covariances(pool @ whitener, [block], np.sign(recent))
-            # One block is too few rows to trust a sign, so signs come from a running mean.
-            recent += (latest - recent) / min(len(blocks), 10)
-            cooling = min(1, 2 * (1 - step / steps))
-            pool += cooling * rule(self.alpha * pool - slope @ whitener.T)
-        return pool @ whitener, epochs
+        epochs = math.ceil(min(max(4 * blocks, 100), 400) / blocks)
+        return climb_by_adam(start, design, errors, epochs * blocks, self.alpha), epochs
 
 
 @dataclass(frozen=True)
@@ -66,11 +53,11 @@ class BatchDescent:
             if patience.exhausted(loss):
                 return
 
-    def train_pool(self, design: Design, blocks: list[Block], start: Floats) -> tuple[Floats, int]:
+    def train_pool(self, design: Design, errors: Singles, start: Floats) -> tuple[Floats, int]:
         rule, patience = self.rule(self.candidate_rate), Patience(8, 0.03)
-        pool, latest = start, covariances(start, blocks)[0]
+        pool, latest = start, covariances(start, design, errors)[0]
         for epoch in range(1, self.max_epochs + 1):
-            latest, slope = covariances(pool, blocks, np.sign(latest))
+            latest, slope = covariances(pool, design, errors, np.sign(latest))
             pool = pool + rule(-slope)
             if patience.exhausted(float(np.abs(latest).sum(axis=1).max())):
                 return pool, epoch

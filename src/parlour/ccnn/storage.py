@@ -10,7 +10,7 @@ from parlour.study.errors import DataError
 from parlour.study.files import load_arrays, save_arrays
 from parlour.study.paths import StrPath
 
-_VERSION = 1
+_VERSION = 2  # version 1 lacks the parameter warm_start
 _WEIGHTS = ("mean", "scale", "hidden", "outputs")
 _CURVES = ("loss_curve_", "validation_curve_", "history_")
 

@@ -43,23 +43,6 @@ class Quickprop:
 
 
 @dataclass
-class Adam:
-    """Kingma and Ba's Adam, which tolerates slopes measured on a sample of the rows."""
-
-    rate: float
-    calls: int = 0
-    mean: Any = 0.0
-    square: Any = 0.0
-
-    def __call__(self, slope: Floats) -> Any:
-        self.calls += 1
-        self.mean = 0.8 * self.mean + 0.2 * slope
-        self.square = 0.99 * self.square + 0.01 * slope**2
-        size = np.sqrt(self.square / (1 - 0.99**self.calls)) + 1e-12
-        return -self.rate / (1 - 0.8**self.calls) * self.mean / size
-
-
-@dataclass
 class Patience:
     """Fahlman's test for stagnation: no change by a share `threshold` in `epochs` epochs."""
 

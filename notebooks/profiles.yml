@@ -7,8 +7,8 @@ paper: {}
 # Small enough to check that everything runs. Its verdicts rest on too little data to quote.
 quick:
   01_deal_encoding: {n_deals: 500}
-  02_ccnn_training: {n_train: 300, n_test: 150, max_hidden: 4, n_seeds: 1}
-  03_wpcs_vs_bpcs: {n_train: 600, n_test: 400, max_hidden: 4, n_seeds: 2}
+  02_ccnn_training: {n_train: 300, n_test: 150, max_hidden: 4, n_seeds: 2}
+  03_wpcs_vs_bpcs: {n_train: 600, n_test: 400, max_hidden: 4, n_seeds: 2, n_paper_seeds: 2}
   04_congkak_win_rates:
     n_matches: 20
     n_sweep_matches: 4

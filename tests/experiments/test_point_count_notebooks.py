@@ -8,6 +8,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from parlour.study.paths import NOTEBOOKS
+from parlour.study.record.claims import load_claims
 
 SMALL = "n_train = 200\nn_test = 100\nmax_hidden = 1\nn_seeds = 2\nn_jobs = 1"
 
@@ -37,7 +38,7 @@ def shell(tmp_path, monkeypatch):
 
 def test_the_league_follows_my_honours(shell):
     notebook = Notebook(shell, "03_wpcs_vs_bpcs", "my_honours = [4, 3, 2, 1]")
-    before = notebook.run("parameters", "imports", "deals", "fitted", "league")
+    before = notebook.run("parameters", "imports", "deals", "rules", "fitted", "league")
     notebook.cells["parameters"] += "\nmy_honours = [7, 5, 3, 1]"
     after = notebook.run("parameters", "league")
     assert before.loc["Mine"].tolist() == before.loc["Work"].tolist()
@@ -45,10 +46,28 @@ def test_the_league_follows_my_honours(shell):
     assert after.loc["Mine"].tolist() != before.loc["Mine"].tolist()
 
 
+def test_a_function_from_a_cell_joins_the_league_on_two_workers(shell):
+    notebook = Notebook(shell, "03_wpcs_vs_bpcs", "n_jobs = 2")
+    notebook.run("parameters", "imports", "deals", "rules", "fitted")
+    shell.run_cell("def halved(deals, trumps):\n    return WORK(deals) / 2")
+    notebook.cells["league"] = notebook.cells["league"].replace("*mine", "halved")
+    league = notebook.run("league")
+    assert league.loc["halved"].tolist() == league.loc["Work"].tolist()
+    assert "Work" in notebook.run("weights")
+
+
+def test_ten_test_deals_decide_nothing_about_bamberger(shell):
+    notebook = Notebook(shell, "03_wpcs_vs_bpcs", "n_test = 10\nn_train = 1000\nn_seeds = 4")
+    notebook.run("parameters", "imports", "deals", "duel", "rule", "paper", "networks")
+    experiment = shell.user_ns["experiment"]
+    experiment.finish(partial=True)
+    assert [claim.verdict for claim in load_claims(experiment.folder)] == ["inconclusive"] * 9
+
+
 def test_another_model_takes_an_edit_of_one_cell(shell, tmp_path):
     notebook = Notebook(shell, "02_ccnn_training")
     notebook.cells["models"] += (
-        "\nfrom sklearn.linear_model import Ridge\nmodels['Ridge'] = Entry(Ridge())"
+        "\nfrom sklearn.linear_model import Ridge\nmodels['Ridge'] = Ridge()"
         "\ndel models['Gradient boosting']"
     )
     notebook.run()

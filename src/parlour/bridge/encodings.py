@@ -3,6 +3,7 @@
 Each encoding takes `Deals` or an (n, 52) array of owners and returns one row a deal.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
@@ -10,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from parlour.bridge.deals import DealsLike, as_deals, holding_masks
-from parlour.bridge.points import POINT_COUNTS, PointCount
+from parlour.bridge.deals import Deals, DealsLike, as_deals, holding_masks
+from parlour.bridge.points import POINT_COUNTS
 
 Inputs = NDArray[np.float32]
+Part = str | Callable[[Deals], ArrayLike]
 
 _SEAT_VALUES = np.array([1.0, -0.8, 0.8, -1.0], dtype=np.float32)  # N, E, S, W
 _CARD_VALUES = np.column_stack(
@@ -53,29 +55,36 @@ ENCODINGS: Mapping[str, Callable[[DealsLike], Inputs]] = {
 }
 
 
-def encode(deals: DealsLike, *parts: str | PointCount) -> Inputs:
+def encode(deals: DealsLike, *parts: Part) -> Inputs:
     """Set encodings and point counts side by side.
 
     Parameters
     ----------
     deals : Deals, Deal or array of shape (n, 52)
-    *parts : str or PointCount
-        The name of an encoding or of a built-in count, or a count. A count gives four inputs,
-        the points of North, East, South and West.
+    *parts : str, PointCount or function
+        The name of an encoding or of a built-in count; a count, which gives the points of North,
+        East, South and West; or a function from `Deals` to an array with a row a deal.
     """
     if not parts:
         raise ValueError("name at least one encoding or point count")
     deals = as_deals(deals)
-    return np.hstack([_encoder(part)(deals) for part in parts], dtype=np.float32)
+    return np.hstack([_columns(deals, part) for part in parts])
 
 
-def _encoder(part: str | PointCount) -> Callable[[DealsLike], NDArray[np.floating]]:
-    known: dict[str, Callable[[DealsLike], NDArray[np.floating]]] = {**ENCODINGS, **POINT_COUNTS}
-    if isinstance(part, PointCount):
-        return part
-    if isinstance(part, str) and part in known:
-        return known[part]
-    raise ValueError(f"unknown encoding {part!r}: give a PointCount or one of {', '.join(known)}")
+def _columns(deals: Deals, part: Part) -> Inputs:
+    known: dict[str, Part] = {**ENCODINGS, **POINT_COUNTS}
+    function = known.get(part) if isinstance(part, str) else part
+    if not callable(function):
+        raise ValueError(
+            f"unknown encoding {part!r}: give a function, a PointCount or one of {', '.join(known)}"
+        )
+    values = np.asarray(function(deals), dtype=np.float32)
+    if values.shape[:1] != (len(deals),):
+        raise ValueError(
+            f"encoding {getattr(part, '__name__', part)!r} must give a row for each of the "
+            f"{len(deals)} deals, not the shape {values.shape}"
+        )
+    return values.reshape(len(deals), math.prod(values.shape[1:]))
 
 
 class DealEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -83,10 +92,10 @@ class DealEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    parts : str, PointCount or a sequence of them, default "owner"
+    parts : str, PointCount, function or a sequence of them, default "owner"
     """
 
-    def __init__(self, parts: str | PointCount | Sequence[str | PointCount] = "owner") -> None:
+    def __init__(self, parts: Part | Sequence[Part] = "owner") -> None:
         self.parts = parts
 
     def fit(self, X: DealsLike, y: object = None) -> Self:
@@ -96,9 +105,9 @@ class DealEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: DealsLike) -> Inputs:
         """Return the inputs of each deal."""
-        return encode(
-            X, *([self.parts] if isinstance(self.parts, str | PointCount) else self.parts)
-        )
+        if isinstance(self.parts, str) or callable(self.parts):
+            return encode(X, self.parts)
+        return encode(X, *self.parts)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,13 +1,19 @@
 """Point counts as data: each system is a table of weights fed to one function."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 from types import MappingProxyType
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from parlour.bridge.deals import DealsLike, as_deals, holding_masks
+from parlour.bridge.deals import Deals, DealsLike, as_deals, holding_masks
+
+# A `PointCount`, or any function like it: from deals and their strain to each hand's points.
+Count = Callable[[Deals, int], NDArray[np.float64]]
+AnyCount = TypeVar("AnyCount", bound=Count)
 
 _RANKS_FROM_ACE = "AKQJT98765432"
 # Row h says which cards, ace first, are in the holding whose bit mask is h.
@@ -75,7 +81,7 @@ class PointCount:
         if trumps is not None and trumps not in range(5):
             raise ValueError(f"trumps must be 0 to 3 for a suit, or 4 or None, not {trumps!r}")
         masks = holding_masks(as_deals(deals).owners)
-        tables = np.stack([self._holding_values(suit == trumps) for suit in range(4)])
+        tables = np.stack([_holding_values(self, suit == trumps) for suit in range(4)])
         points: NDArray[np.float64] = tables[np.arange(4), masks].sum(axis=2)
         if self.pattern:
             points += -np.sort(-np.bitwise_count(masks).astype(np.int8)) @ _padded(self.pattern, 4)
@@ -93,17 +99,6 @@ class PointCount:
         ]
         return {label: value for label, value in labelled if value}
 
-    def _holding_values(self, is_trumps: bool) -> NDArray[np.float64]:
-        """The value of each of the 8,192 holdings in one suit."""
-        honours = self.trump_honours if is_trumps and self.trump_honours else self.honours
-        counted = _HELD & (np.arange(13) < _LENGTH[:, None]) if self.guarded else _HELD
-        values: NDArray[np.float64] = counted @ _padded(honours, 13)
-        if is_trumps and self.per_trump is not None:
-            values += self.per_trump * _LENGTH
-        elif self.lengths:
-            values += np.take(self.lengths, _LENGTH, mode="clip")
-        return values
-
     def _weights(self, field: str, values: ArrayLike, most: int) -> tuple[float, ...]:
         weights = np.asarray(values)
         numbers = weights.ndim == 1 and weights.dtype.kind in "iuf"
@@ -113,6 +108,32 @@ class PointCount:
                 f"not {values!r}"
             )
         return tuple(weights.astype(float).tolist())
+
+
+@lru_cache(maxsize=64)
+def _holding_values(count: PointCount, is_trumps: bool) -> NDArray[np.float64]:
+    """The value of each of the 8,192 holdings in one suit."""
+    honours = count.trump_honours if is_trumps and count.trump_honours else count.honours
+    counted = _HELD & (np.arange(13) < _LENGTH[:, None]) if count.guarded else _HELD
+    values: NDArray[np.float64] = counted @ _padded(honours, 13)
+    if is_trumps and count.per_trump is not None:
+        values += count.per_trump * _LENGTH
+    elif count.lengths:
+        values += np.take(count.lengths, _LENGTH, mode="clip")
+    return values
+
+
+def named_counts(counts: Iterable[AnyCount]) -> dict[str, AnyCount]:
+    """Counts by their names, which must differ. A function goes by its own name."""
+    named: dict[str, AnyCount] = {}
+    for count in counts:
+        if not callable(count):
+            raise ValueError(f"a count must be a PointCount or a function, not {count!r}")
+        name = str(getattr(count, "name", getattr(count, "__name__", type(count).__name__)))
+        if name in named:
+            raise ValueError(f"two counts share the name {name!r}")
+        named[name] = count
+    return named
 
 
 def _padded(weights: tuple[float, ...], size: int) -> NDArray[np.float64]:
@@ -128,6 +149,9 @@ _BUILT_IN = (
     WORK,
     BAMBERGER,
     PointCount("Four Aces", (3, 2, 1, 0.5)),
+    # These two are as given in table VIII of Mossakowski and Mańdziuk (2009).
+    PointCount("Collet", (4, 3, 2, 0.5, 0.5)),
+    PointCount("Polish", (7, 4, 3)),
     PointCount("Reith", (6, 4, 3, 2, 1)),
     PointCount("Robertson", (7, 5, 3, 2, 1)),
     PointCount("Work with shortness", (4, 3, 2, 1), lengths=(3, 2, 1, 0)),

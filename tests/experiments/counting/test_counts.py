@@ -81,7 +81,7 @@ def test_a_threshold_tallies_as_a_plain_loop_does(split, no_trump):
 
 @pytest.mark.parametrize(
     ("points", "tricks", "verdict"),
-    [(30, 7, Verdict.REPRODUCED), (21, 13, Verdict.NOT_REPRODUCED), (41, 1, Verdict.NOT_TESTABLE)],
+    [(30, 7, Verdict.REPRODUCED), (21, 13, Verdict.NOT_REPRODUCED), (41, 1, Verdict.INCONCLUSIVE)],
 )
 def test_threshold_verdicts(split, points, tricks, verdict):
     assert Threshold(WORK, points, tricks, promise=0.5).verdict(split[0]) is verdict

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from parlour.bridge import load_deals
-from parlour.experiments.counting.contracts import contracts
-from parlour.experiments.counting.trick_errors import rmse, rmse_gain, scores
+from parlour.experiments.counting.contracts import Outcomes, contracts
+from parlour.experiments.counting.trick_errors import rmse, rmse_gain, scores, worst_climb
 
 
 def test_scores_of_known_misses():
@@ -23,3 +23,38 @@ def test_the_gain_is_the_difference_of_rmses_and_pairing_sharpens_it():
     assert gain.estimate == pytest.approx(rmse(worse, rows).estimate - rmse(better, rows).estimate)
     assert gain.low > 0
     assert rmse(better, rows).covers(rmse(worse, rows).estimate)
+
+
+def test_the_worst_climb_sees_a_hump_that_the_end_points_miss():
+    test = Outcomes(np.zeros(4), np.arange(4))
+    curves = np.array([[3, 1, 1.5, 2.5, 0.5], [3, 2, 1, 0.5, 0.5]])
+    assert worst_climb(curves[:1, :, None] * np.ones(4), test).estimate == pytest.approx(1.5)
+    assert worst_climb(curves[1:, :, None] * np.ones(4), test) == (0, 0, 0)
+
+
+def simulated_duel(rng, n_train, redraw):
+    """Two lines, each told one of two equally useful inputs, so that their true difference is 0."""
+
+    def deals(n):  # four alike rows a deal
+        X = rng.normal(size=(n, 1, 8)) + 0.5 * rng.normal(size=(n, 4, 8))
+        y = 0.3 * (X[..., 0] + X[..., 4]) + rng.normal(size=(n, 1)) + 0.5 * rng.normal(size=(n, 4))
+        return X.reshape(-1, 8), y.ravel()
+
+    X_test, y_test = deals(500)
+    sets = [deals(n_train) for _ in range(6)] if redraw else [deals(n_train)] * 6
+    ours, theirs = (
+        np.array([X_test[:, seen] @ np.linalg.lstsq(X[:, seen], y)[0] for X, y in sets])
+        for seen in (np.s_[:4], np.s_[4:])
+    )
+    return rmse_gain(ours, theirs, Outcomes(y_test, np.repeat(np.arange(500), 4)))
+
+
+@pytest.mark.parametrize(
+    ("n_train", "redraw", "least", "most"),
+    [(300, True, 0.925, 0.975), (10, True, 0.925, 0.985), (10, False, 0, 0.6)],
+    ids=["test deals' luck rules", "training deals' luck rules", "one training set hides it"],
+)
+def test_the_interval_covers_a_true_gain_of_zero_as_often_as_it_says(n_train, redraw, least, most):
+    rng = np.random.default_rng(0)
+    covered = [simulated_duel(rng, n_train, redraw).covers(0) for _ in range(500)]
+    assert least <= np.mean(covered) <= most

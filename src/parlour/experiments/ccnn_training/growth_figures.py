@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from parlour.bridge.encodings import TRICK_STEP
 from parlour.ccnn.cascade import Network
 from parlour.ccnn.estimators import CascadeCorrelationClassifier
+from parlour.experiments.ccnn_training.layered_rival import Trials
 from parlour.experiments.counting.contenders import Results
 from parlour.experiments.counting.contracts import KINDS
 from parlour.experiments.counting.trick_errors import rmse
@@ -114,6 +115,23 @@ def prediction_figure(results: Results, name: str) -> Figure:
     panels[0].legend()
     figure.colorbar(mesh, ax=panels, label="Share of the column (%)", shrink=0.8, extend="max")
     figure.suptitle(f"Predicted against true tricks on the test deals: {name}")
+    return figure
+
+
+def race_figure(trials: Trials) -> Figure:
+    """Training error against arithmetic, for each seed's cascade and net."""
+    figure, panels = plt.subplots(1, 2, figsize=(9, 3.8))
+    for (kind, seeds), axes in zip(trials.items(), panels, strict=True):
+        for trial in seeds:
+            cascade, net = trial.cascade, trial.net
+            lines = axes.step(cascade["work"] / 1e9, cascade["RMSE"], color=_BLUE, where="post")
+            lines += axes.plot(net["work"] / 1e9, net["RMSE"], "--", color=_RED)
+        best = min(trial.net["RMSE"].min() for trial in seeds)
+        axes.set(xlim=(0, 1.5 * net["work"].max() / 1e9), ylim=(0.88 * best, 1.2 * best))
+        axes.set(title=kind.capitalize(), xlabel="Work: weights × epochs × rows (billions)")
+    panels[0].set_ylabel("Training RMSE (tricks)")
+    panels[0].legend(lines, ["Cascade", "52-25-1 net"])
+    figure.suptitle("Which learns its training deals sooner? (a line a seed)")
     return figure
 
 

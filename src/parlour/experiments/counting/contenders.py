@@ -1,8 +1,10 @@
 """Training the cascade and its rivals on contracts. Validation always splits by deal."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -17,11 +19,10 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPRegressor
 
 from parlour.bridge.deals import Deals
-from parlour.bridge.encodings import Inputs, encode, scale_tricks, unscale_tricks
-from parlour.bridge.points import PointCount
+from parlour.bridge.encodings import Inputs, Part, encode, scale_tricks, unscale_tricks
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.ccnn.design import hold_out
-from parlour.experiments.counting.contracts import KINDS, Contracts, Kind, contracts
+from parlour.experiments.counting.contracts import KINDS, Kind, Outcomes, contracts
 from parlour.experiments.counting.trick_errors import scores
 from parlour.study import parallel_map
 from parlour.study.arrays import Floats
@@ -31,19 +32,29 @@ class Entry(NamedTuple):
     """An unfitted regressor, and the encodings and counts that it reads."""
 
     model: Any
-    parts: tuple[str | PointCount, ...] = ("owner",)
+    parts: tuple[Part, ...] = ("owner",)
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Result:
     """An entry's fitted models, one a seed, and how they did on the test rows."""
 
     models: list[Any]
-    predicted: Floats
-    test: Contracts
+    predicted: Floats  # tricks, in the shape (seeds, rows)
+    test: Any  # Contracts, or bare Outcomes once pooled
     seconds: float  # of one processor, to train one model
+    parts: tuple[Part, ...] = ()
+    training: Sequence[Deals] = ()  # of each model
+
+    @classmethod
+    def pooled(cls, results: Sequence["Result"]) -> "Result":
+        """The results for suits and for no-trump as one, without their models."""
+        truth = np.hstack([(each.test.tricks, each.test.deal) for each in results])
+        predicted = np.hstack([each.predicted for each in results])
+        return cls([], predicted, Outcomes(*truth), sum(each.seconds for each in results))
 
 
-Results = Mapping[tuple[Kind, str], Result]
+Results = Mapping[tuple[str, str], Result]
 
 
 def baselines() -> dict[str, Entry]:
@@ -69,21 +80,27 @@ def baselines() -> dict[str, Entry]:
 
 
 def train_all(
-    entries: Mapping[str, Entry], train: Deals, test: Deals, seeds: range, n_jobs: int = -1
-) -> dict[tuple[Kind, str], Result]:
+    entries: Mapping[str, Entry],
+    train: Deals | Sequence[Deals],
+    test: Deals,
+    seeds: range,
+    n_jobs: int = -1,
+) -> dict[tuple[str, str], Result]:
     """Train every entry for suits and for no-trump, once a seed, and predict the test deals.
 
-    A cascade without early stopping scores the test rows as it grows, for its learning curves.
-    They have no effect on its weights.
+    `train` is one set of deals, or a set for each seed. A cascade without early stopping scores
+    the test rows as it grows, for its learning curves. They have no effect on its weights.
     """
-    tasks = [(kind, entries[name], seed) for kind in KINDS for name in entries for seed in seeds]
-    runs = iter(parallel_map(partial(_run, train, test), tasks, n_jobs, "Training"))
-    results = {}
-    for kind in KINDS:
-        rows = contracts(test, kind)
-        for name in entries:
-            models, predicted, seconds = zip(*(next(runs) for _ in seeds), strict=True)
-            results[kind, name] = Result([*models], np.array(predicted), rows, fmean(seconds))
+    sets = [train] * len(seeds) if isinstance(train, Deals) else train
+    tasks = [(kind, *pair) for kind in KINDS for pair in zip(sets, seeds, strict=True)]
+    runs = parallel_map(partial(_run_entries, entries, test), tasks, n_jobs, "Training")
+    results: dict[tuple[str, str], Result] = {}
+    for place, kind in enumerate(KINDS):
+        rows, of_kind = contracts(test, kind), runs[place * len(seeds) :][: len(seeds)]
+        for name, (_, parts) in entries.items():
+            models, predicted, seconds = zip(*(run[name] for run in of_kind), strict=True)
+            found = [*models], np.array(predicted), rows, fmean(seconds)
+            results[kind, name] = Result(*found, parts, sets)
     return results
 
 
@@ -93,27 +110,57 @@ def score_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
 
 
-def _run(train: Deals, test: Deals, task: tuple[Kind, Entry, int]) -> tuple[Any, Floats, float]:
-    kind, (model, parts), seed = task
-    model = clone(model)
-    if "random_state" in model.get_params():
-        model.set_params(random_state=seed)
+def _run_entries(
+    entries: Mapping[str, Entry], test: Deals, task: tuple[Kind, Deals, int]
+) -> dict[str, tuple[Any, Floats, float]]:
+    kind, train, seed = task
     rows, test_rows = contracts(train, kind), contracts(test, kind)
-    X, y = encode(rows.hands, *parts), scale_tricks(rows.tricks)
-    X_test = encode(test_rows.hands, *parts)
+    y, y_test = scale_tricks(rows.tricks), scale_tricks(test_rows.tricks)
     held = hold_out(len(rows), 0.15, np.random.default_rng(seed), rows.deal)
+    runs: dict[str, tuple[Any, Floats, float]] = {}
+    for name, (model, parts) in entries.items():
+        X, X_test = encode(rows.hands, *parts), encode(test_rows.hands, *parts)
+        start = time.process_time()
+        with _seeded(model, seed) as fresh:
+            fitted = _fit(fresh, X, y, held, {"X_val": X_test, "y_val": y_test})
+            seconds = time.process_time() - start
+            runs[name] = (
+                fitted,
+                unscale_tricks(fitted.predict(X_test)).reshape(len(X_test)),
+                seconds,
+            )
+    return runs
 
-    start = time.process_time()
-    if isinstance(model, CascadeCorrelationRegressor) and not model.early_stopping:
-        model.fit(X, y, X_val=X_test, y_val=scale_tricks(test_rows.tricks))
-    elif isinstance(model, CascadeCorrelationRegressor | HistGradientBoostingRegressor):
-        model.fit(X[~held], y[~held], X_val=X[held], y_val=y[held])
-    elif isinstance(model, MLPRegressor):
-        model = _best_epoch(model, X, y, held)
-    else:
-        model.fit(X, y)
-    seconds = time.process_time() - start
-    return model, unscale_tricks(model.predict(X_test)), seconds
+
+@contextmanager
+def _seeded(model: Any, seed: int) -> Iterator[Any]:
+    """A copy of a model whose every random choice follows from `seed`, however deep it lies."""
+    model = clone(model, safe=False)
+    names = model.get_params() if hasattr(model, "get_params") else ()
+    # Members of an ensemble get different seeds, or they would all be the same.
+    for place, name in enumerate(sorted(n for n in names if n.endswith("random_state"))):
+        model.set_params(**{name: (seed + place * 1_000_003) % 2**32})
+    # Splitters and the candidates of a search have no such parameter, and draw on NumPy's own.
+    state = np.random.get_state()  # noqa: NPY002
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield model
+    finally:
+        np.random.set_state(state)  # noqa: NPY002
+
+
+def _fit(model: Any, X: Inputs, y: Floats, held: NDArray[np.bool_], test: dict[str, Any]) -> Any:
+    """Fit a model. Those that can be told which rows to stop on get whole deals."""
+    if isinstance(model, MLPRegressor) and model.solver != "lbfgs":
+        return _best_epoch(model, X, y, held)
+    if isinstance(model, CascadeCorrelationRegressor | HistGradientBoostingRegressor):
+        if model.early_stopping:
+            model.set_params(early_stopping=True)  # in place of "auto"
+            return model.fit(X[~held], y[~held], X_val=X[held], y_val=y[held])
+        if isinstance(model, CascadeCorrelationRegressor):
+            return model.fit(X, y, **test)
+    model.fit(X, y)
+    return model
 
 
 def _best_epoch(model: Any, X: Inputs, y: Floats, held: NDArray[np.bool_]) -> Any:
@@ -122,12 +169,13 @@ def _best_epoch(model: Any, X: Inputs, y: Floats, held: NDArray[np.bool_]) -> An
     centre, spread = y[~held].mean(), y[~held].std() or 1.0
     y = (y - centre) / spread
     X_train, y_train = X[~held], y[~held].astype(np.float32)
-    # A whole number would restart the stream, and so repeat one order of rows, at every epoch.
-    model.set_params(random_state=np.random.RandomState(model.random_state))
-    model.set_params(batch_size=min(model.batch_size, len(X_train)))
+    rng = np.random.default_rng(model.random_state)
+    batch = 200 if model.batch_size == "auto" else model.batch_size
+    model.set_params(batch_size=min(batch, len(X_train)), early_stopping=False, shuffle=False)
     best, best_score, best_epoch = model, -np.inf, 0
     for epoch in range(model.max_iter):
-        score = model.partial_fit(X_train, y_train).score(X[held], y[held])
+        order = rng.permutation(len(X_train))  # its own shuffle, a batch at a time, is slow
+        score = model.partial_fit(X_train[order], y_train[order]).score(X[held], y[held])
         if score > best_score:
             best, best_score, best_epoch = deepcopy(model), score, epoch
         elif epoch - best_epoch >= model.n_iter_no_change:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.cards import Seat, Strain
-from parlour.bridge.dataset import load_solved_deals
+from parlour.bridge.dataset import load_deals, load_solved_deals
 from parlour.bridge.deals import Deals
 from parlour.study.errors import require_int
 from parlour.study.paths import StrPath
@@ -19,31 +19,33 @@ FEWEST_DEALS = 10  # on either side of a split
 
 
 @dataclass(frozen=True)
-class Contracts:
+class Outcomes:
+    """What the declarer takes in some contracts, and the deal that each came from."""
+
+    tricks: NDArray[np.int8]
+    deal: NDArray[np.intp]
+
+    def __len__(self) -> int:
+        return len(self.tricks)
+
+
+@dataclass(frozen=True)
+class Contracts(Outcomes):
     """Deals turned so that South declares, West leads and the trumps, if any, are spades.
 
     Attributes
     ----------
     hands : Deals
         One turned deal a row.
-    tricks : (rows,) int8
-        What North-South take.
-    deal : (rows,) int
-        The deal that each row came from. The rows of a deal are next to each other.
     strain : Strain
         Spades or no-trump.
     """
 
     hands: Deals
-    tricks: NDArray[np.int8]
-    deal: NDArray[np.intp]
     strain: Strain
 
-    def __len__(self) -> int:
-        return len(self.tricks)
-
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Contracts":
-        return Contracts(self.hands[rows], self.tricks[rows], self.deal[rows], self.strain)
+        return Contracts(self.tricks[rows], self.deal[rows], self.hands[rows], self.strain)
 
     @property
     def spades(self) -> NDArray[np.intp]:
@@ -74,3 +76,20 @@ def load_split(path: StrPath | None, n_train: int, n_test: int, n_jobs: int) -> 
     n = require_int("n_train", n_train, FEWEST_DEALS) + require_int("n_test", n_test, FEWEST_DEALS)
     deals = load_solved_deals(path, n, n_jobs)
     return deals[:n_train], deals[n_train:]
+
+
+def draw_split(
+    path: StrPath | None, n_train: int, n_test: int, n_seeds: int, seed: int, n_jobs: int
+) -> tuple[list[Deals], Deals]:
+    """A training set for each seed, and `load_split`'s test deals.
+
+    All the other deals are shuffled and dealt into sets, which overlap only once they run out.
+    A file without results is solved no further than `load_split` needs.
+    """
+    require_int("n_seeds", n_seeds, 1)
+    rng = np.random.default_rng(require_int("seed", seed))
+    spare, test = load_split(path, n_train, n_test, n_jobs)
+    if (deals := load_deals(path).distinct()).tricks is not None:
+        spare = deals[np.delete(np.arange(len(deals)), np.s_[n_train : n_train + n_test])]
+    order = np.resize(rng.permutation(len(spare)), (n_seeds, n_train))
+    return [spare[numbers] for numbers in order], test

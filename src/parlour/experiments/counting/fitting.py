@@ -4,16 +4,17 @@ import numpy as np
 
 from parlour.bridge.cards import Strain
 from parlour.bridge.deals import Deals
-from parlour.bridge.points import PointCount
+from parlour.bridge.points import Count, PointCount
 from parlour.experiments.counting.contracts import DECLARING_SIDE, Contracts, Kind, contracts
 from parlour.study.arrays import Floats
 
 FIT = 8  # trumps between the two hands
 
 
-def side_points(count: PointCount, rows: Contracts) -> Floats:
+def side_points(count: Count, rows: Contracts) -> Floats:
     """The points of declarer and dummy together."""
-    return np.asarray(count(rows.hands, rows.strain)[:, DECLARING_SIDE].sum(axis=1))
+    points = np.asarray(count(rows.hands, rows.strain), dtype=np.float64)
+    return np.asarray(points[:, DECLARING_SIDE].sum(axis=1))
 
 
 def with_a_fit(rows: Contracts) -> Contracts:
@@ -21,7 +22,13 @@ def with_a_fit(rows: Contracts) -> Contracts:
     return rows[rows.spades >= FIT]
 
 
-def predict_by_count(count: PointCount, train: Contracts, test: Contracts) -> Floats:
+def divisions(deals: Deals) -> dict[str, Contracts]:
+    """The three sets of contracts on which the league ranks counts."""
+    suits, no_trump = contracts(deals, "suits"), contracts(deals, "no-trump")
+    return {"no-trump": no_trump, "suits": suits, "suit fits": with_a_fit(suits)}
+
+
+def predict_by_count(count: Count, train: Contracts, test: Contracts) -> Floats:
     """Tricks for `test` from a straight line through the side's points, fitted on `train`.
 
     In a suit, the line also gets the number of trumps. A player knows it whatever count they use,
@@ -83,7 +90,7 @@ def _suit_count(weights: Floats) -> PointCount:
     )
 
 
-def _line_inputs(count: PointCount, rows: Contracts) -> Floats:
+def _line_inputs(count: Count, rows: Contracts) -> Floats:
     trumps = [] if rows.strain is Strain.NT else [rows.spades]
     return np.column_stack([side_points(count, rows), *trumps, np.ones(len(rows))])
 

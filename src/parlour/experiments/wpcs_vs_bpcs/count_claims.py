@@ -1,7 +1,6 @@
-"""What notebook 03 records."""
+"""What notebook 03 records. A `duel` is `compare_models`' table of Bamberger against Work."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import product
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,19 +8,25 @@ import pandas as pd
 from IPython.display import display
 
 from parlour.bridge import Deals, Seat
-from parlour.bridge.points import BAMBERGER, WORK, PointCount
-from parlour.experiments.ccnn_training.cascade_study import CascadeStudy, interval_figure
-from parlour.experiments.counting.contenders import Results, score_table
+from parlour.bridge.points import BAMBERGER, WORK, Count, PointCount
+from parlour.experiments.ccnn_training.cascade_study import (
+    GAIN,
+    SCOPES,
+    CascadeStudy,
+    errors_of,
+    interval_figure,
+)
 from parlour.experiments.counting.contracts import KINDS
 from parlour.experiments.counting.fitting import side_points
-from parlour.experiments.counting.trick_errors import gain_table, rmse_gain
 from parlour.experiments.wpcs_vs_bpcs.count_figures import threshold_figure
-from parlour.experiments.wpcs_vs_bpcs.league import League, weights_table
+from parlour.experiments.wpcs_vs_bpcs.league import weights_table
 from parlour.experiments.wpcs_vs_bpcs.thresholds import Threshold
-from parlour.study import Interval, Verdict, step
-from parlour.study.stats import corrected_level
+from parlour.study import Criterion, Interval, Verdict, step
+from parlour.study.errors import require_int
 
-Rule = Callable[[Interval], bool]
+_HEADLINE = "bamberger-superior"
+_FEWEST_TEST_DEALS = 30  # squared errors are skewed, and a t interval needs their mean to be normal
+_DIVISIONS = ["no-trump", "suits", "suit fits"]
 
 
 class WorkAgainstBamberger(CascadeStudy):
@@ -30,61 +35,72 @@ class WorkAgainstBamberger(CascadeStudy):
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         super().check(parameters)
+        for name in ("n_seeds", "n_paper_seeds"):
+            require_int(name, parameters[name], 2)
         PointCount("my_honours", parameters["my_honours"])
 
     @step
-    def show_networks(self, results: Results) -> pd.DataFrame:
-        """Score every network."""
-        return self.table("networks", score_table(results), tolerance=0.02).round(4)
+    def judge_paper(self, duel: pd.DataFrame, superior: Criterion) -> pd.DataFrame:
+        """Judge Bamberger's gain in the paper's own network."""
+        table = _gains(duel)
+        for scope, words in SCOPES.items():
+            suffix = "" if scope == "all" else f"-momentum-{scope}"
+            self._judge(suffix, f"the paper's network, {words}", table.loc[scope], superior)
+        return self.table("paper_gain", table, exact=False).round(4)
 
     @step
-    def judge_bamberger(self, results: Results, inputs: Collection[str], wins: Rule) -> None:
-        """Judge Bamberger's gain on Work, for each kind of contract and input."""
-        gains, level = {}, corrected_level(len(KINDS) * len(inputs))
-        for kind, name in product(KINDS, inputs):
-            work, bamberger = results[kind, f"Work {name}"], results[kind, f"Bamberger {name}"]
-            gains[kind, name] = rmse_gain(bamberger.predicted, work.predicted, work.test, level)
-            self.claim(
-                f"bamberger-superior-{kind}-{name.replace(' ', '-')}",
-                source="Dharmalingam, §7 and §8",
-                says=f"Bamberger's count is significantly superior to Work's ({kind}, {name})",
-                measured=f"Bamberger's gain in RMSE, in tricks ({kind}, {name})",
-                value=gains[kind, name],
-                verdict=Verdict.of(wins(gains[kind, name])),
-                number_format="+.3f",
-            )
-        table = self.table("bamberger_gain", gain_table(gains, "inputs"), tolerance=0.015)
-        title, label = "Bamberger against Work (blue: better)", "Bamberger's gain in RMSE (tricks)"
-        self.figure("bamberger_gain", interval_figure(table, "gain", title, label, True), title)
+    def judge_variations(self, duels: Mapping[str, pd.DataFrame], superior: Criterion) -> None:
+        """Judge Bamberger's gain for each kind of contract and each input."""
+        rows = {(k, name): _gains(duel).loc[k] for k in KINDS for name, duel in duels.items()}
+        table = pd.DataFrame(rows).T.rename_axis(["contracts", "inputs"])
+        self.table("bamberger_gain", table, exact=False)
+        title = "Bamberger against Work, in cascades that stop early (blue: clear of zero)"
+        figure = interval_figure(table, "gain", title, "Bamberger's gain in RMSE (tricks)", True)
+        self.figure("bamberger_gain", figure, "Bamberger's gain on Work, by contract and input")
+        for (kind, name), row in rows.items():
+            words = f"early stopping, {kind}, {name}"
+            self._judge(f"-{kind}-{name.replace(' ', '-')}", words, row, superior)
+        named = [errors_of(d).rename(f"{{}} {name}".format, level=1) for name, d in duels.items()]
+        self.table("networks", pd.concat(named).loc[list(KINDS)], exact=False)
+
+    def _judge(self, suffix: str, where: str, row: Any, superior: Criterion) -> None:
+        enough = self.parameters["n_test"] >= _FEWEST_TEST_DEALS
+        self.claim(
+            _HEADLINE + suffix,
+            source="Dharmalingam, §7 and §8",
+            says="Bamberger's count is significantly superior to Work's",
+            measured=f"Bamberger's gain on Work, in tricks of RMSE ({where})",
+            value=Interval(*row[GAIN]),
+            criterion=superior if enough else None,
+            verdict=Verdict.INCONCLUSIVE,
+            threshold=f"{_FEWEST_TEST_DEALS} test deals, before its interval can be trusted",
+            evidence_for=_HEADLINE if suffix else "",
+            number_format="+.3f",
+        )
 
     @step
-    def show_sample(self, results: Results, inputs: Collection[str]) -> pd.DataFrame:
+    def show_sample(self, duels: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         """Show the test contract most like the paper's example, and the networks' guesses."""
-        rows = next(result.test for (kind, _), result in results.items() if kind == "suits")
+        runs = {name: duel.loc["suits"]["run"] for name, duel in duels.items()}
+        rows = next(iter(runs.values())).iloc[0].test
         top_spades = (rows.hands.owners[:, 10:13] == Seat.N).sum(axis=1)
-        row = np.lexsort(
-            (abs(rows.spades - 8), abs(side_points(BAMBERGER, rows) - 41), -top_spades)
-        )[0]
+        off_points = abs(side_points(BAMBERGER, rows) - 41)
+        row = np.lexsort((abs(rows.spades - 8), off_points, -top_spades))[0]
         points = {count.name: count(rows.hands[row])[0] for count in (WORK, BAMBERGER)}
         hands = pd.DataFrame(points, [seat.full_name for seat in Seat]).T.rename_axis("count")
         hands["North-South"] = hands["North"] + hands["South"]
         display(rows.hands[row], self.table("sample_points", hands))  # type: ignore[no-untyped-call]
         self.say(f"With best play South takes **{rows.tricks[row]} tricks**. The networks predict:")
-        guesses = {
-            name: [results["suits", f"{count} {name}"].predicted[:, row].mean() for count in points]
-            for name in inputs
-        }
-        return self.table("sample_predictions", pd.DataFrame(guesses, hands.index), 0.3).round(1)
+        guesses = pd.DataFrame(runs).map(lambda run: run.predicted[:, row].mean())
+        return self.table("sample_predictions", guesses.rename_axis("count"), exact=False).round(1)
 
     @step
     def judge_rules(self, rules: Mapping[str, Threshold], *sets: Deals) -> pd.DataFrame:
-        """Judge each section's rule of thumb. Nothing is fitted, so all the deals count."""
-        deals = Deals(
-            np.vstack([d.owners for d in sets]), np.vstack([d.solved_tricks for d in sets])
-        )
+        """Judge each section's rule of thumb on all the deals together."""
+        owners, tricks = zip(*((each.owners, each.solved_tricks) for each in sets), strict=True)
+        deals, tallies = Deals(np.vstack(owners), np.vstack(tricks)), {}
         alt = "The share of sides that take the tricks rises with their points"
         self.figure("thresholds", threshold_figure(list(rules.values()), deals), alt)
-        tallies = {}
         for section, rule in rules.items():
             points = f"{rule.points} {rule.count.name} points"
             goal = f"{rule.tricks} tricks{' in no-trump' * rule.no_trump}"
@@ -95,39 +111,53 @@ class WorkAgainstBamberger(CascadeStudy):
                 says=f"{points} give {'a probable slam' if rule.tricks == 12 else goal}",
                 measured=f"Sides with at least {points} that take {goal}",
                 value=rule.share(deals),
-                verdict=rule.verdict(deals),
+                criterion=Criterion.above(rule.promise),
+                verdict=Verdict.INCONCLUSIVE,  # where no side has the points
                 number_format=".1%",
             )
         names = ["at least: made", "at least: sides", "exactly: made", "exactly: sides"]
         return self.table("thresholds", pd.DataFrame(tallies, names).T.rename_axis("rule"))
 
     @step
-    def show_league(self, league: League, counts: Sequence[PointCount]) -> pd.DataFrame:
-        """Score, draw and rank the counts."""
-        table = self.table("league", league.table(counts), tolerance=1e-3)
-        title = "Test error by count (95% intervals over deals; the lowest in blue)"
-        self.figure("league", interval_figure(table, "RMSE", title, "RMSE (tricks)"), title)
-        return table["RMSE"].unstack("contracts").sort_values("suit fits").round(3)
+    def show_weights(self, counts: Sequence[Count]) -> pd.DataFrame:
+        """Spell out every count that is a table of weights."""
+        tables = [count for count in counts if isinstance(count, PointCount)]
+        return self.table("weights", weights_table(tables))
 
     @step
-    def show_weights(self, counts: Sequence[PointCount]) -> pd.DataFrame:
-        """Spell out every count."""
-        return self.table("weights", weights_table(counts))
+    def show_league(self, league: pd.DataFrame) -> pd.DataFrame:
+        """Draw `compare_counts`' table, and rank the counts."""
+        errors = league.loc[_DIVISIONS].drop(columns=GAIN).rename_axis(["contracts", "count"])
+        title = "Test error by count (95% intervals; the lowest in blue)"
+        figure = interval_figure(self.table("league", errors), "RMSE", title, "RMSE (tricks)")
+        self.figure("league", figure, "Each count's error in no-trump, in suits and with a fit")
+        bids = self.table("bidding", league.drop(_DIVISIONS, level="test")[GAIN])
+        title = "Bidding by each count, against bidding by Work's (95% intervals; blue: better)"
+        figure = interval_figure(bids, "gain", title, "Gain (IMPs a board)", zero=True)
+        self.figure("bidding", figure, "The IMPs a board that each count gains on Work's")
+        return errors["RMSE"].unstack("contracts").sort_values("suit fits").round(3)
 
     @step
     def show_wins(
-        self, league: League, fitted: Mapping[str, PointCount], rivals: Sequence[PointCount]
+        self, leagues: Mapping[str, pd.DataFrame], fitted: Mapping[str, PointCount]
     ) -> pd.DataFrame:
-        """Compare each kind of contract's fitted count with its rivals."""
-        ours = {**fitted, "suit fits": fitted["suits"]}
-        wins, level = {}, corrected_level(len(ours) * len(rivals))
-        for kind, rival in product(ours, rivals):
-            win = wins[kind, rival.name] = league.gain(ours[kind], rival, kind, level)
-            if kind in KINDS:
-                self.finding(
-                    f"fitted-over-{rival.name.lower()}-{kind}",
-                    measured=f"The fitted count's gain on {rival.name}'s RMSE, in tricks ({kind})",
-                    value=win,
-                    number_format="+.3f",
-                )
-        return self.table("fitted_gain", gain_table(wins, "over")).round(3)
+        """Pick each kind of contract's fitted count from `compare_counts`' table for each rival."""
+        rows = {}
+        for kind, count in {**fitted, "suit fits": fitted["suits"]}.items():
+            for rival, league in leagues.items():
+                rows[kind, rival] = league[GAIN].T[kind, count.name]
+                if kind in KINDS:
+                    self.finding(
+                        f"fitted-over-{rival.lower()}-{kind}",
+                        measured=f"A fitted count's gain on {rival}'s, in tricks of RMSE ({kind})",
+                        value=Interval(*rows[kind, rival]),
+                        number_format="+.3f",
+                    )
+        table = pd.DataFrame(rows).T.rename_axis(["contracts", "over"])
+        return self.table("fitted_gain", table).round(3)
+
+
+def _gains(duel: pd.DataFrame) -> pd.DataFrame:
+    """By kind of contract: Bamberger's gain, and the two errors behind it."""
+    gains = duel.swaplevel().loc["Bamberger"][GAIN]
+    return gains.join(duel["RMSE"].unstack("model").add_suffix(" RMSE"))

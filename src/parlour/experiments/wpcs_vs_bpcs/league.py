@@ -6,18 +6,17 @@ from dataclasses import replace
 import pandas as pd
 
 from parlour.bridge.deals import Deals
-from parlour.bridge.points import PointCount
-from parlour.experiments.counting.contracts import Contracts, contracts
-from parlour.experiments.counting.fitting import predict_by_count, with_a_fit
+from parlour.bridge.points import PointCount, named_counts
+from parlour.experiments.counting.fitting import divisions, predict_by_count
 from parlour.experiments.counting.trick_errors import rmse_gain, scores
 from parlour.study import Interval
 
 
 class League:
-    """Three divisions: "no-trump", all "suits", and "suit fits" of eight or more trumps."""
+    """`compare_counts`'s league on one given split, as earlier copies of notebook 03 call it."""
 
     def __init__(self, train: Deals, test: Deals) -> None:
-        self._train, self._test = _divisions(train), _divisions(test)
+        self._train, self._test = divisions(train), divisions(test)
 
     def table(self, counts: Sequence[PointCount]) -> pd.DataFrame:
         """Each count's scores on the test deals, by division, in the order given."""
@@ -26,7 +25,7 @@ class League:
                 predict_by_count(count, self._train[division], test), test
             )
             for division, test in self._test.items()
-            for count in _named_apart(counts)
+            for count in named_counts(counts).values()
         }
         return pd.DataFrame(rows).T.rename_axis(["contracts", "count"])
 
@@ -47,7 +46,7 @@ def weights_table(counts: Sequence[PointCount]) -> pd.DataFrame:
             lengths=count.lengths + count.lengths[-1:] * (longest - len(count.lengths)),
             trump_honours=count.trump_honours or count.honours,
         ).weights()
-        for count in _named_apart(counts)
+        for count in named_counts(counts).values()
     }
     table = pd.DataFrame(weights, dtype=float).fillna(0.0).rename_axis("points for")
     return table.loc[sorted(table.index, key=_section)]
@@ -58,19 +57,3 @@ def _section(label: str) -> tuple[int, int]:
     if label.startswith("length"):
         return 2, int(label.removeprefix("length").removesuffix("+"))
     return 0 if len(label) == 1 else 1 if "trump" in label else 3, 0
-
-
-def _divisions(deals: Deals) -> dict[str, Contracts]:
-    suits = contracts(deals, "suits")
-    return {
-        "no-trump": contracts(deals, "no-trump"),
-        "suits": suits,
-        "suit fits": with_a_fit(suits),
-    }
-
-
-def _named_apart(counts: Sequence[PointCount]) -> Sequence[PointCount]:
-    names = [count.name for count in counts]
-    if repeated := {name for name in names if names.count(name) > 1}:
-        raise ValueError(f"two counts share the name {min(repeated)!r}")
-    return counts

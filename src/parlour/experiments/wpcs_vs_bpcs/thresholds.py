@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from parlour.bridge.cards import Strain
 from parlour.bridge.deals import Deals
 from parlour.bridge.points import PointCount
-from parlour.study import Interval, Verdict, proportion_interval
+from parlour.study import Criterion, Interval, Verdict, proportion_interval
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,4 @@ class Threshold:
     def verdict(self, deals: Deals) -> Verdict:
         """Whether the share is clearly above or below the promise; else the deals can't tell."""
         share = self.share(deals)
-        if share is None or share.covers(self.promise):
-            return Verdict.NOT_TESTABLE
-        return Verdict.of(share.low > self.promise)
+        return Criterion.above(self.promise).judge(share) if share else Verdict.INCONCLUSIVE

@@ -1,0 +1,184 @@
+"""The test bench: anyone's encoding, regressor or point count under the suite's protocol."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from parlour.bridge.deals import Deals
+from parlour.bridge.encodings import encode
+from parlour.bridge.points import BAMBERGER, WORK, Count, named_counts
+from parlour.bridge.scoring import imps
+from parlour.ccnn import CascadeCorrelationRegressor
+from parlour.experiments.counting.bidding import chances_by_count, results
+from parlour.experiments.counting.contenders import Entry, Result, baselines, train_all
+from parlour.experiments.counting.contracts import KINDS, Outcomes, draw_split
+from parlour.experiments.counting.fitting import divisions, predict_by_count
+from parlour.experiments.counting.trick_errors import rmse_gain, scores
+from parlour.study import parallel_map
+from parlour.study.arrays import Floats
+from parlour.study.paths import StrPath
+from parlour.study.stats import crossed_interval
+
+PAPERS_MODEL = "CCNN, owner"
+_AUCTIONS = {"bidding": False, "bidding, vulnerable": True}
+
+
+def compare_models(
+    models: Mapping[str, Any],
+    against: str | None = None,
+    *,
+    deals_path: StrPath | None = None,
+    n_train: int = 5000,
+    n_test: int = 2500,
+    n_seeds: int = 3,
+    seed: int = 0,
+    level: float = 0.95,
+    keep_runs: bool = False,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """Train models to predict double dummy tricks, and compare them on the same test deals.
+
+    Parameters
+    ----------
+    models : dict
+        By name: a scikit-learn regressor, which reads the paper's 52 inputs; an encoding, which
+        the default cascade reads; or a tuple of a regressor and its encodings. An encoding is
+        whatever `encode` takes, such as a function from `Deals` to an array with a row a deal.
+        The deals are turned so that South declares and any trumps are spades.
+    against : str, optional
+        The model over which gains are measured. By default it is a cascade on the paper's 52
+        inputs, which joins the table together with the mean and a linear model.
+    deals_path : path, optional
+        A file of deals, in place of the shipped set.
+    n_train, n_test, n_seeds, seed : int
+        Each model is trained `n_seeds` times, each time on another `n_train` deals.
+    level : float, default 0.95
+        The confidence of each gain's interval, over the luck of test deals and of training.
+    keep_runs : bool, default False
+        Whether to add the column `run`, with each row's fitted `models` and `predicted` tricks.
+    n_jobs : int, default -1
+        Worker processes; -1 takes every core.
+
+    Returns
+    -------
+    DataFrame
+        For "suits", "no-trump" and "all" contracts, a row a model: its errors, and its `gain`,
+        the tricks by which its RMSE is below that of `against`.
+    """
+    if not isinstance(models, Mapping):
+        raise ValueError(f"models must be a dict from names to models, not {models!r}")
+    entries = {name: _entry(name, model) for name, model in models.items()}
+    if against is None:
+        against, simple = PAPERS_MODEL, {name: baselines()[name] for name in ("Mean", "Linear")}
+        entries = simple | {against: Entry(CascadeCorrelationRegressor())} | entries
+    if against not in entries:
+        raise ValueError(f"against must be one of {list(entries)}, not {against!r}")
+    sets, test = _split(deals_path, n_train, n_test, n_seeds, seed, level, n_jobs)
+    for entry in entries.values():
+        encode(test[:3], *entry.parts)  # a faulty encoding fails before any training
+    runs: dict[tuple[str, str], Result] = {}
+    runs |= train_all(entries, sets, test, range(seed, seed + n_seeds), n_jobs)
+    runs |= {("all", name): Result.pooled([runs[k, name] for k in KINDS]) for name in entries}
+    rows = {
+        (kind, name): _row(run.predicted, runs[kind, against].predicted, run.test, level)
+        for (kind, name), run in runs.items()
+    }
+    table = pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
+    return table.assign(run=pd.Series(runs)) if keep_runs else table
+
+
+def compare_counts(
+    counts: Count | Iterable[Count],
+    against: Count | None = None,
+    *,
+    deals_path: StrPath | None = None,
+    n_train: int = 5000,
+    n_test: int = 2500,
+    n_seeds: int = 3,
+    seed: int = 0,
+    level: float = 0.95,
+    n_jobs: int = -1,
+) -> pd.DataFrame:
+    """Compare point counts by the tricks that they predict and the contracts that they bid.
+
+    Parameters
+    ----------
+    counts : a count, or several
+        A `PointCount`, or a function like it from `(deals, trumps)` to points of shape (n, 4).
+    against : a count, optional
+        The count over which gains are measured. By default it is Work's, and Bamberger's joins
+        the table too.
+    deals_path, n_train, n_test, n_seeds, seed, level, n_jobs
+        As for `compare_models`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each test and count. In "no-trump", "suits" and "suit fits" (eight or more
+        trumps), `gain` is in tricks of RMSE. In "bidding" and "bidding, vulnerable" it is in IMPs
+        a board, and there are no errors in tricks.
+    """
+    given = [counts] if callable(counts) else list(counts)
+    usual: list[Count] = [WORK, BAMBERGER] if against is None else [against]
+    named = named_counts([*(count for count in usual if count not in given), *given])
+    rival = next(name for name, count in named.items() if count == usual[0])
+    sets, test = _split(deals_path, n_train, n_test, n_seeds, seed, level, n_jobs)
+    for name, count in named.items():
+        points = np.asarray(count(test[:3], 0))
+        if points.shape != (3, 4) or points.dtype.kind not in "iufb":
+            raise ValueError(f"count {name!r} must give (n, 4) numbers for n deals, not {points!r}")
+    trials = parallel_map(partial(_try_counts, named, rival, test), sets, n_jobs, "Counting")
+    found = {key: np.array([trial[key] for trial in trials]) for key in trials[0]}
+    rows = {
+        (division, name): _row(found[division, name], found[division, rival], truth, level)
+        for division, truth in divisions(test).items()
+        for name in named
+    } | {
+        key: crossed_interval(found[key], np.arange(len(test)), level).columns("gain")
+        for key in found
+        if key[0] in _AUCTIONS
+    }
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows))).rename_axis(["test", "count"])
+
+
+def _split(
+    path: StrPath | None, n_train: int, n_test: int, n: int, seed: int, level: float, n_jobs: int
+) -> tuple[list[Deals], Deals]:
+    if not 0 < level < 1:
+        raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level!r}")
+    return draw_split(path, n_train, n_test, n, seed, n_jobs)
+
+
+def _entry(name: str, model: Any) -> Entry:
+    if isinstance(model, Entry):
+        return model
+    first, *rest = model if isinstance(model, tuple | list) and model else [model]
+    if isinstance(first, type):
+        raise ValueError(f"model {name!r} is a class: pass {first.__name__}()")
+    if hasattr(first, "predict"):
+        return Entry(first, tuple(rest) or ("owner",))
+    return Entry(CascadeCorrelationRegressor(), (first, *rest))
+
+
+def _row(predicted: Floats, rival: Floats, test: Outcomes, level: float) -> dict[str, float]:
+    return scores(predicted, test) | rmse_gain(predicted, rival, test, level).columns("gain")
+
+
+def _try_counts(
+    counts: Mapping[str, Count], rival: str, test: Deals, train: Deals
+) -> dict[tuple[str, str], Floats]:
+    """From one training set: each count's tricks by division, and its IMPs on each deal."""
+    known, asked = divisions(train), divisions(test)
+    found = {
+        (division, name): predict_by_count(count, known[division], asked[division])
+        for division in asked
+        for name, count in counts.items()
+    }
+    chances = {name: chances_by_count(count, train, test) for name, count in counts.items()}
+    for auction, vulnerable in _AUCTIONS.items():
+        scored = {name: results(chances[name], test, vulnerable) for name in counts}
+        found |= {(auction, n): imps(scored[n] - scored[rival]).astype(float) for n in counts}
+    return found

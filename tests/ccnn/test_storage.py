@@ -6,6 +6,7 @@ from sklearn.exceptions import NotFittedError
 from parlour.ccnn import CascadeCorrelationClassifier as Classifier
 from parlour.ccnn import CascadeCorrelationRegressor as Regressor
 from parlour.study.errors import DataError
+from parlour.study.files import load_arrays, save_arrays
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,13 @@ def test_wrong_and_damaged_files_are_refused(tmp_path, curved):
 def test_an_unfitted_model_is_not_saved(tmp_path):
     with pytest.raises(NotFittedError):
         Regressor().save(tmp_path / "model.npz")
+
+
+def test_a_file_of_version_1_loads_and_grows_on(tmp_path, curved):
+    saved = Regressor(2, early_stopping=False).fit(*curved)
+    arrays, meta = load_arrays(saved.save(tmp_path / "new.npz"), "cascade regressor", 2)
+    del meta["parameters"]["warm_start"]
+    loaded = Regressor.load(save_arrays(tmp_path / "old.npz", "cascade regressor", 1, arrays, meta))
+    assert loaded.get_params() == saved.get_params()
+    loaded.set_params(warm_start=True, max_hidden=3).fit(*curved)
+    assert (loaded.network_.hidden[:2, :-1] == saved.network_.hidden).all()

@@ -29,7 +29,6 @@ Values = dict[str, str]
 
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
 _OF_A_ROW = ("contract", "declarer", "lead", "result")
-_VULNERABILITIES = VULNERABILITIES
 _LEVEL_AND_MORE = re.compile(r"[0-9] *[^0-9%/,. ]")  # unlike 50% or 60/40
 _ESCAPE = re.compile(r'\\(["\\])')
 

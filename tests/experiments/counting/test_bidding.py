@@ -6,7 +6,6 @@ from parlour.bridge.points import WORK, PointCount
 from parlour.experiments.counting.bidding import (
     chances_by_count,
     choices,
-    imps_gained,
     plausible_contract,
     results,
 )
@@ -48,8 +47,10 @@ def test_a_rules_chances_are_calibrated(split):
 
 
 def test_a_counts_scale_is_no_advantage_and_a_bad_count_loses(split):
-    assert not imps_gained(PointCount("Thrice", (12, 9, 6, 3)), WORK, *split).any()
-    assert imps_gained(PointCount("Jacks", (0, 0, 0, 1)), WORK, *split).mean() < -1
+    counts = (WORK, PointCount("Thrice", (12, 9, 6, 3)), PointCount("Jacks", (0, 0, 0, 1)))
+    work, thrice, jacks = (results(chances_by_count(c, *split), split[1], False) for c in counts)
+    assert (thrice == work).all()
+    assert jacks.mean() < work.mean() - 50
 
 
 def test_the_toy_bidder_finds_a_major_game():

@@ -1,4 +1,4 @@
-"""Bidding a final contract from a point count, and what the choice is worth in IMPs.
+"""Bidding a final contract from a point count, and what the choice scores.
 
 North-South see their two hands, East-West stay silent, South declares, and play is double dummy.
 """
@@ -15,7 +15,7 @@ from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals, holding_masks
 from parlour.bridge.points import WORK
-from parlour.bridge.scoring import Ints, imps, score
+from parlour.bridge.scoring import Ints, score
 from parlour.study.arrays import Floats
 
 Count = Callable[[Deals, int], NDArray[np.float64]]
@@ -34,16 +34,6 @@ def plausible_contract(deal: Deal, seat: Seat) -> Contract:
     points = int(_WORK_BY_CARD[deal.owners % 2 == seat % 2].sum())
     level = 1 + (strain != Strain.NT) + (points >= 23) + (points >= 25)
     return Contract(6 if points >= 33 else level, strain)
-
-
-def imps_gained(
-    count: Count, rival: Count, train: Deals, test: Deals, vulnerable: bool = False
-) -> Floats:
-    """The IMPs that bidding by `count` gains on bidding by `rival`, on each test deal."""
-    ours, theirs = (
-        results(chances_by_count(each, train, test), test, vulnerable) for each in (count, rival)
-    )
-    return imps(ours - theirs).astype(float)
 
 
 def chances_by_count(count: Count, train: Deals, test: Deals) -> Floats:

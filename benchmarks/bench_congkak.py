@@ -1,10 +1,10 @@
-"""The Congkak engine against OpenSpiel and plain Python, and the solving of Kalah(6,4)."""
+"""The Congkak engine against OpenSpiel and plain Python, and its exact solvers."""
 
 import random
 
 from harness import cpu_seconds, peak_megabytes, report, skip
 
-from parlour.congkak import Position, Rules, search
+from parlour.congkak import Position, Rules, search, solve_opening
 from parlour.experiments.congkak_win_rates.random_play import random_rounds
 from parlour.experiments.level_starts import balanced_openings
 
@@ -113,9 +113,24 @@ def solve_kalah(kalah_plies_a_second: float) -> None:
     report("Kalah(6,4): peak memory of the process", peak_megabytes(code), "MB")
 
 
+def solve_full_opening(plies_a_second: float) -> None:
+    solve_opening(Rules(3, 3))  # so that compiling is not timed
+    seconds = cpu_seconds(solve_opening, 1)  # a second call would only recall the first
+    report(
+        "The simultaneous opening: time to solve",
+        seconds * plies_a_second / 1e6,
+        "million random plies",
+        at_most=200,
+        detail=f"{seconds:.1f} s",
+    )
+    megabytes = peak_megabytes("from parlour.congkak import solve_opening; solve_opening()")
+    report("The simultaneous opening: peak memory of the process", megabytes, "MB", at_most=1000)
+
+
 def main() -> None:
     congkak = plies_a_second(Rules(opening="sequential"))
     report("Random Congkak", congkak / 1e6, "million plies a second")
+    solve_full_opening(congkak)
     kalah = plies_a_second(Rules.kalah())
     against_open_spiel(kalah)
     against_plain_python()

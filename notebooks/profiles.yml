@@ -20,6 +20,8 @@ quick:
   06_trick_prediction: {n_test: 300, n_rival_deals: 200, n_seeds: 1, n_timed: 2}
   07_congkak_strategy:
     shortest_targets: [54]
+    n_won_rounds: 6
+    n_nets: 2
     solve_nodes: 200000
     n_matrix_rounds: 3
     n_fairness_rounds: 10

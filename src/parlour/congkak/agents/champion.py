@@ -91,7 +91,7 @@ class Champion:
         return Thinker(network, nodes, spent, deadline).alone(position)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _repeated(champion: Champion, position: Position, rival: Rival | None) -> Analysis:
     """Matches meet the same early positions again and again. `rival` completes the cache's key."""
     return champion._search(position)

@@ -7,7 +7,7 @@ is a sum of table rows. A row is four words of four 16-bit lanes: one addition s
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.congkak.engine.board import MAX_HOLES, OTHER_SIDE, Board, add_words, seeds_at
+from parlour.congkak.engine.board import MAX_HOLES, MAX_SEEDS, Board, add_words
 from parlour.congkak.engine.jit import Record, inlined
 
 UNIT = 16  # searches count in sixteenths of a seed
@@ -19,7 +19,8 @@ _ZERO = 1 << 15  # lanes hold their value plus this, so that none borrows from t
 _OUTPUT_BITS = 20
 _NETWORK = np.dtype(
     [
-        ("rows", np.int64, (2, MAX_HOLES, BURNT_INPUT + 1, 4)),
+        ("rows", np.int64, (MAX_SEEDS + 1, 2, MAX_HOLES, 4)),  # by seeds, side and hole
+        ("burning", np.int64, (2, MAX_HOLES, 4)),  # a burnt hole's row, less an empty hole's
         ("bias", np.int64, 4),
         ("output", np.int64, HIDDEN),
         ("output_bias", np.int64),
@@ -45,7 +46,9 @@ def make_network(
 
     network = np.zeros(1, _NETWORK)[0]
     network["holes"] = holes = weights.shape[1]
-    network["rows"][:, :holes] = words(weights * scale)
+    rows = np.moveaxis(words(weights * scale), 2, 0)
+    network["rows"][:, :, :holes] = rows[np.minimum(np.arange(MAX_SEEDS + 1), MAX_COUNT)]
+    network["burning"][:, :holes] = rows[BURNT_INPUT] - rows[0]
     network["bias"] = words(bias * scale + _ZERO)
     network["output"] = np.rint(output / scale * (UNIT << _OUTPUT_BITS))
     network["output_bias"] = round((output_bias * UNIT + 0.5) * (1 << _OUTPUT_BITS))
@@ -66,13 +69,16 @@ def evaluate(network: Record, game: Record, board: Board, player: int) -> int:
     if network.holes == 0:
         return 0
     sums = add_words((0, 0, 0, 0), network.bias)
-    own_burnt, other_burnt = game.burnt[player & 1], game.burnt[~player & 1]
-    for index in range(network.holes):
-        hole = index & 15
-        own = min(seeds_at(board, hole), MAX_COUNT)
-        other = min(seeds_at(board, OTHER_SIDE | hole), MAX_COUNT)
-        sums = add_words(sums, network.rows[0, hole, BURNT_INPUT if hole < own_burnt else own])
-        sums = add_words(sums, network.rows[1, hole, BURNT_INPUT if hole < other_burnt else other])
+    own, other = board[0], board[2]
+    for hole in range(network.holes):
+        if hole == 8:
+            own, other = board[1], board[3]
+        sums = add_words(sums, network.rows[own & 255, 0, hole & 15])
+        sums = add_words(sums, network.rows[other & 255, 1, hole & 15])
+        own, other = own >> 8, other >> 8
+    for side in range(2):
+        for hole in range(game.burnt[(player ^ side) & 1]):
+            sums = add_words(sums, network.burning[side, hole])
     total = (
         _weighted_units(network, sums[0], 0)
         + _weighted_units(network, sums[1], 4)

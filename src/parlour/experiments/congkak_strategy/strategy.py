@@ -1,42 +1,37 @@
-"""The measurements and findings of notebook 07."""
+"""The findings of notebook 07."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from parlour.congkak import Position, Rules, SearchLimitError, banking_line, search, tournament
-from parlour.congkak.agents import Champion, NeuralMinMax, NeuralNet
-from parlour.congkak.agents.experience import gather_examples
-from parlour.congkak.analysis.learned_value import SHIPPED, Evaluation
-from parlour.congkak.analysis.matrix_game import equilibrium
-from parlour.congkak.match import Agent, name_of
-from parlour.congkak.tournaments import Tournament
-from parlour.experiments.congkak_strategy import strategy_figures as figures
-from parlour.experiments.congkak_strategy.duels import ROLES, Duels, after, mean_lead
-from parlour.experiments.congkak_strategy.first_holes import FirstHoles
-from parlour.experiments.level_starts import ONE_ROUND, balanced_openings
-from parlour.study import Experiment, Interval, mean_interval, step
+from parlour.congkak import Match, Position, Rules, banking_line, solve_opening
+from parlour.congkak.agents import Champion, Perfect
+from parlour.congkak.analysis.round_outcome import OpeningSolution
+from parlour.congkak.match import name_of
+from parlour.congkak.tournaments import Entrant
+from parlour.experiments.congkak_strategy.duels import after
+from parlour.experiments.congkak_strategy.further_measurements import FurtherMeasurements
+from parlour.experiments.congkak_strategy.strategy_figures import solution_figure
+from parlour.experiments.congkak_strategy.won_rounds import Test, share_thrown
+from parlour.study import Interval, step
 from parlour.study.errors import require_int
-from parlour.study.files import array_checksum
 from parlour.study.plots import dots_figure, interval_table
 
-_AT_LEAST_TWO = "matrix_rounds", "fairness_rounds", "openings", "side_openings", "ladder_openings"
+_AT_LEAST_TWO = "matrix_rounds fairness_rounds openings side_openings ladder_openings won_rounds"
 
 
-class Strategy(Experiment):
+class Strategy(FurtherMeasurements):
     """The record of notebook 07."""
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         """Refuse counts that are too small to give an interval or a move."""
-        for name in _AT_LEAST_TWO:
+        for name in _AT_LEAST_TWO.split():
             require_int(f"n_{name}", parameters[f"n_{name}"], 2)
-        for name in ("solve_nodes", "n_matches", "n_training_matches", "champion_nodes"):
+        for name in ("solve_nodes", "n_matches", "n_nets", "n_training_matches", "champion_nodes"):
             require_int(name, parameters[name], 1)
         require_int("minmax_depth", parameters["minmax_depth"], 1, 64)
         for name in ("shortest_targets", "other_targets", "budgets"):
@@ -63,161 +58,70 @@ class Strategy(Experiment):
         return self.table("first_turns", table.rename_axis("target"))[["banked", "moves"]]
 
     @step
-    def small_boards(self, games: Mapping[str, Callable[..., Rules]], nodes: int) -> pd.DataFrame:
-        """The first player's exact final lead, by holes and seeds; blank if `nodes` ran out."""
-
-        def value(rules: Rules) -> float:
-            try:
-                return search(Position.start(rules), max_nodes=nodes).value
-            except SearchLimitError:
-                return np.nan
-
-        sizes = list(product(range(2, 7), range(1, 5)))
-        values = pd.DataFrame(
-            {game: [value(rules(*size)) for size in sizes] for game, rules in games.items()},
-            index=pd.MultiIndex.from_tuples(sizes, names=["holes", "seeds"]),
+    def opening(self, solution: OpeningSolution) -> None:
+        """The exact table of first holes, and its equilibrium."""
+        self.table("exact_payoffs", pd.DataFrame(solution.payoffs).rename_axis("hole"))
+        self.table("exact_mix", pd.DataFrame({"share": solution.mix}).rename_axis("hole"))
+        holes = np.flatnonzero(solution.mix)
+        mix = ", ".join(f"hole {hole} ({solution.mix[hole]:.0%})" for hole in holes)
+        alt = f"Who wins for each pair of first holes. Best play opens with {mix}."
+        self.figure("solution", solution_figure(solution), alt)
+        self.finding(
+            "opening-solved",
+            measured="First holes that best play mixes when both players start at once",
+            value=Interval.exact(len(holes)),
+            note=f"Open with {mix}. That guarantees a score of {solution.value:.0%} in the round",
         )
-        wide = pd.DataFrame(self.table("exact_values", values).unstack())
-        return wide.astype("Int64").astype("string").fillna("")
 
     @step
-    def played_out(self, players: Mapping[str, Agent], rounds: int, seed: int, n_jobs: int) -> None:
-        """Estimate the game of first holes by letting each of `players` play on for both sides."""
-        mixes: dict[str, pd.DataFrame] = {}
-        for name, agent in players.items():
-            game = FirstHoles.estimate(agent, rounds, seed=seed, n_jobs=n_jobs)
-            if not mixes:
-                payoffs = self.table("payoffs", pd.DataFrame(game.payoffs).rename_axis("hole"))
-                errors = self.table("payoff_errors", pd.DataFrame(game.errors).rename_axis("hole"))
-                alt = "The final lead for each pair of first holes, when an agent plays on."
-                self.figure("payoffs", figures.margins_figure(payoffs, errors, name), alt)
-            low, high = np.percentile(game.resampled_equilibria(seed=seed), [2.5, 97.5], axis=0)
-            mix = {"share": equilibrium(game.payoffs), "low": low, "high": high}
-            mixes[name] = pd.DataFrame(mix)
-        self.table("equilibria", pd.concat(mixes, names=["agent", "hole"]), tolerance=0.01)
-        alt = "The best mix of first holes depends on which agent plays on."
-        self.figure("equilibria", figures.mixes_figure(mixes), alt)
+    def first_holes(self, rules: Rules, champion: Champion, budgets: Sequence[int]) -> pd.DataFrame:
+        """What mixes of first holes score, in per cent, if both sides then play perfectly."""
+        solution = solve_opening(rules)
+        start = Match.start(replace(rules, opening="simultaneous")).position
+        mixes = {"Any hole": np.full(rules.holes, 1 / rules.holes)}
+        for agent in [*map(Champion, sorted(filter(None, {*budgets, champion.nodes}))), champion]:
+            analysis = agent.analyse(start)
+            mixes[name_of(agent)] = np.array(analysis.mix or np.eye(rules.holes)[analysis.hole])
+        table = pd.DataFrame(mixes | {"The solution": solution.mix}).T
+        scores = table.to_numpy() @ solution.payoffs
+        table = table.add_prefix("hole ").rename_axis("opener")
+        table["against the solution"] = scores @ solution.mix
+        table["against the best reply"] = scores.min(axis=1)
+        mine = table.round(9).loc[name_of(champion)].to_dict()
+        self.finding(
+            "champion-first-holes",
+            measured="Score that Champion's first holes guarantee, where the solution's give half",
+            value=Interval.exact(mine["against the best reply"]),
+            note=f"{mine['against the solution']:.1%} against the solution's own mix",
+            number_format=".1%",
+        )
+        return (100 * self.table("first_holes", table.round(9))).round().astype(int)
 
     @step
-    def opening_rules(
-        self, strong: Agent, weak: Agent, rounds: int, seed: int, n_jobs: int
+    def thrown_away(
+        self,
+        throws_away: Test,
+        agents: Mapping[str, Entrant],
+        positions: Sequence[Position],
+        seed: int,
+        n_jobs: int,
     ) -> None:
-        """Whether each way to open is even between seats, close between equals, kind to skill."""
-        at_once, holes = (
-            Rules(max_rounds=1),
-            np.random.default_rng(seed).integers(7, size=(rounds, 2)),
-        )
-        ways: dict[str, tuple[Rules, Any]] = {
-            "One player first": (ONE_ROUND, [()]),
-            "Simultaneous": (at_once, [()]),
-            "Simultaneous, random first holes": (at_once, holes),
-            "Balanced openings": (ONE_ROUND, balanced_openings(rounds, seed + 1)),
+        """How often each agent, or pool of trained agents, `throws_away` the won `positions`."""
+        shares = {
+            name: share_thrown(throws_away, entrant, positions, seed, n_jobs)
+            for name, entrant in agents.items()
         }
-        agents = {"strong": strong, "weak": weak}
-        pairs = [("strong", "strong"), ("strong", "weak"), ("weak", "strong")]
-        seat, margin, skill = {}, {}, {}
-        for name, (rules, starts) in ways.items():
-            played = tournament(agents, rounds, rules, seed, n_jobs, pairs, starts)
-            seat[name] = played.first_score("strong", "strong")
-            margin[name] = mean_interval(played.between("strong", "strong")["lead"].abs())
-            skill[name] = played.score("strong", "weak")
-        panels = {
-            "Player 0's score (%)": 100 * interval_table(seat, "rule"),
-            "Winning margin (seeds)": interval_table(margin, "rule"),
-            "Better player's score (%)": 100 * interval_table(skill, "rule"),
-        }
-        self.table("fairness", pd.concat(panels, names=["measure"]))
-        figure = dots_figure(panels, "Four ways to open a round", "With 95% intervals")
-        self.figure("fairness", figure, "Seat, margin and skill under four ways to open a round.")
+        table = self.table("thrown_away", interval_table(shares, "agent"), exact=False)
+        title = f"How often each agent throws away a won round, of {len(positions)}"
+        figure = dots_figure({"": 100 * table}, title, "Rounds thrown away (%), with 95% intervals")
+        rates = "; ".join(f"{name} {share.estimate:.0%}" for name, share in shares.items())
+        self.figure("thrown_away", figure, f"Won rounds thrown away: {rates}.")
+        fallible = [name for name in shares if not isinstance(agents[name], Perfect)]
+        best = min(fallible or shares, key=shares.__getitem__)
         self.finding(
-            "opening-margin",
-            measured="Seeds between two equal MinMax players after a round with the simultaneous "
-            "opening",
-            value=margin["Simultaneous"],
-            note=f"{margin['Balanced openings']:.1f} from balanced openings",
-            number_format=".1f",
-        )
-
-    @step
-    def main_duel(self, duels: Duels, agent: Agent) -> pd.DataFrame:
-        """`agent`'s score, in all and by how far from level Champion judges the opening."""
-        self.uses("evaluation", array_checksum(Evaluation.load(SHIPPED[7, True]).weights))
-        played = duels.rounds(agent, len(duels.openings))
-        self.finding(
-            "champion",
-            measured=f"Score of {name_of(agent)} against {name_of(duels.opponent)} from balanced "
-            "openings",
-            value=played.score(*ROLES),
-            note=f"{len(played.matches):,} rounds, each opening from both seats",
-            number_format=".1%",
-        )
-        judge = agent if isinstance(agent, Champion) else Champion()
-        tilt = np.array([abs(judge.analyse(after(line)).value) for line in duels.openings])
-        labels = ["0 to 6", "6 to 12", "12 to 24", "over 24"]
-        bands = pd.cut(tilt, [-1, 6, 12, 24, 99], labels=labels)
-        rows = played.matches.assign(band=bands[played.matches["match"].to_numpy()])
-        parts = rows.groupby("band", observed=True)
-        scores = {band: Tournament(part).score(*ROLES) for band, part in parts}
-        table = interval_table(scores, "seeds from level").assign(openings=bands.value_counts())
-        return self.table("score_by_tilt", table).round(3)
-
-    @step
-    def budget_curve(self, duels: Duels, budgets: Sequence[int], count: int) -> None:
-        """Champion's score and lead with each budget of nodes."""
-        played = {nodes: duels.rounds(Champion(nodes), count) for nodes in budgets}
-        scores = interval_table({n: each.score(*ROLES) for n, each in played.items()}, "nodes")
-        leads = interval_table({n: mean_lead(each) for n, each in played.items()}, "nodes")
-        self.table("budget", pd.concat({"score": scores, "lead": leads}, axis=1))
-        figure = figures.budget_figure(scores, leads, name_of(duels.opponent))
-        self.figure("budget", figure, "Champion's score and final lead against its nodes a move.")
-
-    @step
-    def equal_time(self, duels: Duels, count: int) -> None:
-        """Champion's score when it has the opponent's time for a move."""
-        allowance = duels.timed_rounds(Champion(), 20)[1][ROLES[1]]
-        played, used = duels.timed_rounds(Champion(seconds=allowance), count)
-        self.timings("equal_time", pd.DataFrame({"seconds a move": used}).rename_axis("agent"))
-        self.finding(
-            "champion-equal-time",
-            measured=f"Champion's score against {name_of(duels.opponent)} with the same time "
-            "a move",
-            value=played.score(*ROLES),
-            timed=True,
-            number_format=".1%",
-        )
-
-    @step
-    def whole_matches(self, duels: Duels, agent: Agent, count: int) -> None:
-        """The matches that `agent` wins, seeing the other hand in the opening and blind to it."""
-        seeing, blind = (duels.matches_won(each, count) for each in (agent, partial(_blind, agent)))
-        won = {"Follows the other hand": seeing, "Blind to it": blind}
-        self.table("whole_matches", interval_table(won, "Champion"), tolerance=0.05)
-        self.finding(
-            "champion-matches",
-            measured=f"Whole matches that Champion wins against {name_of(duels.opponent)}",
-            value=seeing,
-            note=f"{blind:.0%} when it ignores the other hand in the opening",
+            "thrown-away",
+            measured=f"Won rounds thrown away by {best}, the safest agent short of Perfect",
+            value=shares[best],
+            note=rates,
             number_format=".0%",
         )
-
-    @step
-    def ladder(self, duels: Duels, agents: Mapping[str, Agent], count: int) -> None:
-        """Elo ratings from `count` openings for each pair, with the first agent at 0."""
-        league = tournament(
-            agents, count, ONE_ROUND, duels.seed, duels.n_jobs, None, duels.openings
-        )
-        ratings = league.ratings(duels.seed)[["elo", "low", "high"]]
-        self.table("ladder", ratings.loc[[*agents]], tolerance=200)
-        label = f"Elo rating above {next(iter(agents))}, with 95% intervals"
-        figure = dots_figure({"": ratings}, "The rating ladder", label)
-        self.figure("ladder", figure, "Each agent's Elo rating from balanced openings.")
-
-
-def papers_nets(matches: int, seed: int) -> tuple[NeuralNet, NeuralMinMax]:
-    """The paper's two learners, trained on the same matches."""
-    examples = gather_examples(matches=matches, seed=seed)
-    return NeuralNet.fit(examples, seed=seed), NeuralMinMax.fit(examples, 6, seed)
-
-
-def _blind(agent: Agent, position: Position, rng: np.random.Generator) -> int:
-    return agent(replace(position, rival=None), rng)

@@ -1,14 +1,36 @@
 """The figures of notebook 07."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from parlour.congkak.analysis.round_outcome import OpeningSolution
 from parlour.study.plots import error_bars, heat_map, plot_curve
 from parlour.study.style import PALETTE
+
+
+def solution_figure(solution: OpeningSolution) -> Figure:
+    """The exact result of each pair of first holes, beside the equilibrium."""
+    figure, (table, bars) = plt.subplots(1, 2, figsize=(8, 4.6), sharey=True, width_ratios=(3, 1))
+    table.imshow(solution.payoffs, cmap="RdBu", vmin=-0.15, vmax=1.15, aspect="auto")
+    for (row, column), score in np.ndenumerate(solution.payoffs):
+        word = {1.0: "win", 0.5: "even", 0.0: "lose"}.get(float(score), f"{score:.0%}")
+        colour = "white" if abs(score - 0.5) > 0.3 else "black"
+        table.text(column, row, word, ha="center", va="center", color=colour)
+    holes = range(len(solution.mix))
+    table.set(xticks=holes, yticks=holes, xlabel="Their first hole", ylabel="Your first hole")
+    table.set_title("Your result when both play perfectly")
+    labels = [str(Fraction(p).limit_denominator(1000)) if p else "" for p in solution.mix]
+    bars.bar_label(bars.barh(holes, 100 * solution.mix, 0.6), labels, padding=3)
+    bars.set(title="How to open", xlabel="Share of rounds (%)", xlim=(0, 130 * solution.mix.max()))
+    table.grid(False)
+    bars.grid(False)
+    figure.suptitle("One round of Congkak with the simultaneous opening, solved", x=0.01, ha="left")
+    return figure
 
 
 def margins_figure(payoffs: pd.DataFrame, errors: pd.DataFrame, agent: str) -> Figure:

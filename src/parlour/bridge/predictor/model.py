@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from parlour.bridge.deals import DealsLike, Int8Array, as_deals
+from parlour.bridge.deals import DealsLike, Int8Array, as_deals, holding_masks
 from parlour.bridge.predictor.trick_net import VIEWS, read_table, table_inputs
 from parlour.study.arrays import Floats, Weights
 from parlour.study.errors import DataError
@@ -16,7 +17,7 @@ from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import DATA, StrPath
 
 SHIPPED_PREDICTOR = DATA / "predictor.npz"
-_KIND = "trick predictor"
+_KIND, _VERSION = "trick predictor", 2
 _CHUNK = 32  # deals at a time: small enough to stay in the processor's cache
 _BOUNDARIES = np.arange(0.5, 13, dtype=np.float32)
 
@@ -57,7 +58,7 @@ class Predictor:
         """The predictor in a file, or the shipped one."""
         if path is None:
             return _shipped()
-        predictor = Predictor(*load_arrays(path, _KIND, 1))
+        predictor = Predictor(*load_arrays(path, _KIND, _VERSION))
         try:
             predictor._one_chunk(np.arange(52, dtype=np.int8)[None] % 4)
         except (KeyError, ValueError) as error:
@@ -65,7 +66,7 @@ class Predictor:
         return predictor
 
     def save(self, path: StrPath) -> Path:
-        return save_arrays(path, _KIND, 1, self.weights, self.meta)
+        return save_arrays(path, _KIND, _VERSION, self.weights, self.meta)
 
     @property
     def checksum(self) -> str:
@@ -84,11 +85,22 @@ class Predictor:
         return centre, scale
 
     def _one_chunk(self, owners: Int8Array) -> tuple[Floats, Floats]:
-        # The mean of the views from all four seats can't depend on which of them is North.
-        inputs = table_inputs(self.weights, owners)
-        views = [np.stack(read_table(self.weights, inputs[:, :, seats])) for seats in VIEWS]
-        centre, log_scale = np.mean([np.roll(v, seat, -1) for seat, v in enumerate(views)], axis=0)
+        # Version 1 had no choice of these.
+        top_cards, n_views = self.weights.get("top_cards", 6), self.weights.get("n_views", 4)
+        chosen = _first_seats(owners) | (n_views == 4)
+        deal, seat = np.nonzero(chosen)
+        inputs = table_inputs(self.weights, owners, top_cards)
+        views = read_table(self.weights, inputs[deal[:, None], :, VIEWS[seat]].swapaxes(1, 2))
+        tables = np.zeros((len(owners), 4, 2, 5, 4), np.float32)
+        tables[deal, seat] = np.take_along_axis(np.stack(views, 1), VIEWS[-seat, None, None], -1)
+        centre, log_scale = tables.mean(axis=1, where=chosen[..., None, None, None]).swapaxes(0, 1)
         return centre, np.exp(log_scale) * np.repeat(self.weights["spread"], [4, 1])[:, None]
+
+
+def _first_seats(owners: Int8Array) -> NDArray[np.bool_]:
+    """The seats whose hands sort first, in an order that no naming of seats or suits can change."""
+    keys = np.sort(holding_masks(owners)).astype(np.int64) @ 2 ** (13 * np.arange(4))
+    return np.asarray(keys == keys.max(axis=1, keepdims=True))
 
 
 @cache

@@ -23,6 +23,13 @@ class Recipe:
     reader_width: int = 160
     reader_epochs: int = 3
     seed: int = 0
+    top_cards: int = 6  # of each suit; lower ones are seen only by the suit reader
+    n_views: int = 4  # predict the mean from all four seats, or from 1, which is faster
+    n_endings: int = 0  # that the network labels for itself before it sees a solved deal
+    ending_passes: int = 8
+    ending_rate: float = 0.01
+    ending_batch_size: int = 2048
+    doubt: float = 0.5
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> "Recipe":

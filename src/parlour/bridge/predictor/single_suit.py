@@ -15,6 +15,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from parlour.bridge.deals import Int8Array
+from parlour.bridge.predictor.trick_net import GONE
 
 LOSSES = 4  # values are for 0, 1, 2 and 3 tricks lost
 N_VALUES = 2 * LOSSES
@@ -30,7 +31,8 @@ def suit_values(suits: Int8Array) -> Int8Array:
     # Each trick takes two cards or more, so no later state has more than 11.
     known = np.full((2 * 4**11, 2, LOSSES), -1, np.int8)
     from_leader = (suits[:, None, :] - np.arange(4)[:, None]) % 4
-    states = from_leader @ 4 ** np.arange(13) + 4**13
+    n_gone = (suits == GONE).sum(axis=1, keepdims=True)  # in an ending, from the bottom
+    states = (from_leader @ 4 ** np.arange(13) + 4**13) >> 2 * n_gone
     values = _values(states.ravel(), known)
     return values.reshape(len(suits), 4, N_VALUES)
 

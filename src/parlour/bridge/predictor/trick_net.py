@@ -10,25 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from parlour.bridge.deals import Int8Array
 from parlour.study.arrays import Array, Floats, Weights
 
-TOP_CARDS = 6  # lower cards reach the table network only through the suit reader
+GONE = 4  # the holder of a card that has been played
 _LENGTH_STEPS = np.arange(7)
 _FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 cards
 # Each seat followed by the others clockwise: row r is the table as seen from seat r.
 VIEWS = (np.arange(4)[:, None] + np.arange(4)) % 4
 # By suit and strain, with room to broadcast over deals and width.
-_IS_TRUMPS = np.eye(4, 5, dtype=np.float32)[:, :, None, None]
-_IS_NO_TRUMP = (np.arange(5) == 4).astype(np.float32)[:, None, None]
+_IS_TRUMPS = np.eye(4, 5, dtype=np.float16)[:, :, None, None]
+_IS_NO_TRUMP = (np.arange(5) == 4).astype(np.float16)[:, None, None]
 
 
-def holding_inputs(suits: Int8Array) -> Floats:
+def holding_inputs(suits: Array, xp: Any = np) -> Array:
     """(..., seat, 33) inputs for (..., 13) holders: length, running count and cards, ace first."""
     held = (suits[..., None, ::-1] == np.arange(4)[:, None]).astype(np.float32)
     running = held.cumsum(axis=-1)
     longer = running[..., -1:] > _LENGTH_STEPS
-    return np.concatenate([longer - np.float32(0.45), running - _FAIR_SHARE, held - 0.25], axis=-1)
+    return xp.concatenate([longer - np.float32(0.45), running - _FAIR_SHARE, held - 0.25], axis=-1)
 
 
 def read_suit(weights: Weights, inputs: Array, xp: Any = np) -> Array:
@@ -39,14 +38,16 @@ def read_suit(weights: Weights, inputs: Array, xp: Any = np) -> Array:
     return _affine(weights, "reader_out", hidden)
 
 
-def table_inputs(weights: Weights, owners: Int8Array) -> Floats:
-    """(n, suit, seat, inputs) for the table network; the reader's part needs its weights."""
-    holdings = holding_inputs(owners.reshape(-1, 4, 13))
-    parts = [holdings[..., :7], holdings[..., 19 : 20 + TOP_CARDS]]  # the length, and top cards
+def table_inputs(
+    weights: Weights, owners: Array, top_cards: int, xp: Any = np, dtype: Any = np.float32
+) -> Array:
+    """(n, suit, seat, inputs) for the table network: lengths, top cards and the reader's values."""
+    holdings = holding_inputs(owners.reshape(-1, 4, 13), xp).astype(dtype)
+    parts = [holdings[..., :7], holdings[..., 19 : 20 + top_cards]]
     if "reader_in" in weights:
-        values = read_suit(weights, holdings[:, :, VIEWS].reshape(-1, *holdings.shape[2:]))
+        values = read_suit(weights, holdings[:, :, VIEWS].reshape(-1, *holdings.shape[2:]), xp)
         parts.append(values.reshape(len(owners), 4, 4, -1) - 2)
-    return np.concatenate(parts, axis=-1)
+    return xp.concatenate(parts, axis=-1)
 
 
 def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Array]:
@@ -66,7 +67,7 @@ def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Ar
         state = state + change.reshape(state.shape)
     pooled = _pool(state, xp)
     hidden = xp.concatenate([pooled, xp.maximum(_affine(weights, "head", pooled), 0)], axis=1)
-    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2)
+    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2).astype(np.float32)
     return 6.5 + 2 * out[..., :4], out[..., 4:] / 2 - 1
 
 

@@ -43,10 +43,11 @@ def look_ahead(judge: Callable[[Array], Array], owners: Array, n_cards: int) -> 
     leads = north[:, :, None, None, None] & east[:, None, :, None, None]
     leads &= south[:, None, None, :, None] & west[:, None, None, None, :]
     count = (leads > 0).ravel().cumsum()
-    page = 8 * len(owners)  # legal ways judged at a time
+    page = 16 * len(owners)  # legal ways judged at a time
 
     def judge_page(number: Array, best: Array) -> Array:
-        ways = jnp.searchsorted(count, jnp.minimum(number * page + jnp.arange(page) + 1, count[-1]))
+        wanted = jnp.minimum(number * page + jnp.arange(page) + 1, count[-1])
+        ways = jnp.searchsorted(count, wanted, method="scan_unrolled")
         row, *places = jnp.unravel_index(ways, leads.shape)
         cards = hands[row[:, None], _SEATS, jnp.stack(places, axis=1)]
         later = judge(_without(owners[row], cards)).clip(0, n_cards - 1)

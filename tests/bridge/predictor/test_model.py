@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import logistic
 
-from parlour.bridge import Deals, load_deals, predict_tricks, random_deals, trick_chances
+from parlour.bridge import Deal, Deals, load_deals, predict_tricks, random_deals, trick_chances
 from parlour.bridge.predictor.deal_split import split_deals
 from parlour.bridge.predictor.model import Predictor, chances
 from parlour.experiments.trick_prediction import accuracy
@@ -21,6 +23,20 @@ def test_relabelling_suits_and_rotating_seats_permutes_the_answer(seed, suits, t
     for function in (predict_tricks, trick_chances):
         expected = np.roll(function(deals)[:, [*suits, 4]], turn, axis=2)
         np.testing.assert_allclose(function(moved), expected, atol=1e-4)
+
+
+def test_a_deal_that_looks_the_same_from_every_seat_gets_a_table_that_does():
+    deal = Deal.from_pbn("N:Q853.AJ962.KT74. AJ962.KT74..Q853 KT74..Q853.AJ962 .Q853.AJ962.KT74")
+    [table] = predict_tricks(deal)
+    np.testing.assert_allclose(np.roll(table[[1, 2, 3, 0, 4]], 1, axis=1), table, atol=1e-4)
+
+
+def test_weights_saved_by_the_first_release_predict_as_they_did():
+    path, deal = Path(__file__).with_name("version_1.npz"), random_deals(1, 7)
+    spades_and_no_trump = [[6.3617, 6.412, 6.4933, 6.3166], [6.7091, 6.7024, 6.6835, 6.7089]]
+    np.testing.assert_allclose(predict_tricks(deal, path)[0, ::4], spades_and_no_trump, atol=1e-4)
+    six_for_north = [0.4699, 0.4444, 0.5107, 0.4189, 0.314]
+    np.testing.assert_allclose(trick_chances(deal, path)[0, :, 0, 6], six_for_north, atol=1e-4)
 
 
 def test_chances_are_a_logistic_curves_and_sum_to_one():

@@ -7,6 +7,7 @@ import pytest
 from parlour.bridge import random_deals
 from parlour.bridge.cards import RANKS
 from parlour.bridge.predictor.single_suit import suit_values
+from parlour.bridge.predictor.trick_net import GONE
 
 
 @cache
@@ -30,7 +31,9 @@ def plain_value(hands, losses, stuck_now, stuck):
 
 
 def test_values_equal_plain_minimax():
-    suits = random_deals(3, seed=5).owners.reshape(-1, 13)
+    suits = random_deals(3, seed=5).owners.reshape(-1, 13).copy()
+    for row, n_gone in enumerate((1, 2, 4, 4, 8, 12, 13)):
+        suits[row, :n_gone] = GONE
     for suit, values in zip(suits, suit_values(suits), strict=True):
         for seat, stuck, losses in product(range(4), (False, True), range(4)):
             hands = tuple(

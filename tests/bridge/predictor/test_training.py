@@ -17,7 +17,7 @@ TINY = Recipe(
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():
     weights = Predictor.load().weights
-    inputs = trick_net.table_inputs(weights, DEALS.owners[:8])
+    inputs = trick_net.table_inputs(weights, DEALS.owners[:8], weights.get("top_cards", 6))
     suits = trick_net.holding_inputs(DEALS.owners[:8, :13])
     for function, batch in [(trick_net.read_table, inputs), (trick_net.read_suit, suits)]:
         compiled = jax.jit(function, static_argnums=2)

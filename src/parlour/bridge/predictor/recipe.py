@@ -42,5 +42,10 @@ class Recipe:
     def __post_init__(self) -> None:
         for name in ("width", "epochs", "batch_size", "reader_width", "reader_epochs"):
             require_int(name, getattr(self, name), 1)
-        for name in ("depth", "n_suits", "seed"):
+        for name in ("ending_passes", "ending_batch_size"):
+            require_int(name, getattr(self, name), 1)
+        for name in ("depth", "n_suits", "n_endings", "seed"):
             require_int(name, getattr(self, name))
+        require_int("top_cards", self.top_cards, 0, 13)
+        if self.n_views not in (1, 4):
+            raise ValueError(f"n_views must be 1 or 4, not {self.n_views}")

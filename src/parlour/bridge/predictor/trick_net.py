@@ -18,8 +18,8 @@ _FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 
 # Each seat followed by the others clockwise: row r is the table as seen from seat r.
 VIEWS = (np.arange(4)[:, None] + np.arange(4)) % 4
 # By suit and strain, with room to broadcast over deals and width.
-_IS_TRUMPS = np.eye(4, 5, dtype=np.float16)[:, :, None, None]
-_IS_NO_TRUMP = (np.arange(5) == 4).astype(np.float16)[:, None, None]
+_IS_TRUMPS = np.eye(4, 5, dtype=bool)[:, :, None, None]
+_IS_NO_TRUMP = (np.arange(5) == 4)[:, None, None]
 
 
 def holding_inputs(suits: Array, xp: Any = np) -> Array:
@@ -56,9 +56,8 @@ def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Ar
     suits = inputs.reshape(4 * n, -1)
     encoded = xp.concatenate([suits, xp.maximum(_affine(weights, "encode", suits), 0)], axis=1)
     roles = _affine(weights, "roles", encoded).reshape(n, 4, 3, 1, -1).transpose(2, 1, 3, 0, 4)
-    state = (  # suit, strain, deal, width
-        _IS_TRUMPS * roles[0] + _IS_NO_TRUMP * roles[1] + (1 - _IS_TRUMPS - _IS_NO_TRUMP) * roles[2]
-    )
+    plain = xp.where(_IS_NO_TRUMP, roles[1], roles[2])
+    state = xp.where(_IS_TRUMPS, roles[0], plain)  # suit, strain, deal, width
     for block in range(sum(name.startswith("own_") for name in weights)):
         own = state.reshape(20 * n, -1) @ weights[f"own_{block}"]
         mixed = own.reshape(4, 5 * n, -1) + _affine(weights, f"others_{block}", _pool(state, xp))
@@ -101,9 +100,9 @@ def new_table_network(
 
 
 def _pool(state: Array, xp: Any) -> Array:
-    # Python's sums over four suits compile to far faster code than XLA's reductions.
-    total = sum(state[suit] for suit in range(4)) / 2
-    trumps = sum(state[suit] * _IS_TRUMPS[suit] for suit in range(4))
+    # Plain sums over four suits compile to far faster code than XLA's reductions.
+    total = (state[0] + state[1] + state[2] + state[3]) / 2
+    trumps = xp.stack([*(state[suit, suit] for suit in range(4)), xp.zeros_like(state[0, 0])])
     return xp.concatenate([total, trumps], axis=-1).reshape(-1, 2 * state.shape[-1])
 
 

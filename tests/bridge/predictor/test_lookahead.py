@@ -1,3 +1,4 @@
+# ruff: noqa: E402
 from functools import cache
 
 import numpy as np
@@ -5,9 +6,11 @@ import pytest
 
 jax = pytest.importorskip("jax", reason="needs the train extra")
 
-from parlour.bridge import Deals  # noqa: E402
-from parlour.bridge.predictor.lookahead import look_ahead, random_endings  # noqa: E402
-from parlour.bridge.predictor.trick_net import GONE  # noqa: E402
+from parlour.bridge import Deals
+from parlour.bridge.predictor.lookahead import look_ahead, random_endings
+from parlour.bridge.predictor.recipe import Recipe
+from parlour.bridge.predictor.training import learn_endings
+from parlour.bridge.predictor.trick_net import GONE, new_table_network, read_table, table_inputs
 
 
 @cache
@@ -56,3 +59,13 @@ def test_endings_have_equal_hands_with_their_cards_at_the_top():
         endings = np.asarray(random_endings(jax.random.key(0), 8, n_cards))
         assert ((endings[..., None] == np.arange(4)).sum(axis=1) == n_cards).all()
         assert (np.diff((endings != GONE).reshape(-1, 13).astype(int)) >= 0).all()
+
+
+def test_a_network_teaches_itself_short_endings_with_no_solver():
+    recipe = Recipe(width=32, depth=1, muon=False, n_endings=40_000, ending_batch_size=32)
+    weights = new_table_network(np.random.default_rng(0), 56, recipe.width, recipe.depth)
+    for n_cards in (1, 2):
+        weights = learn_endings({}, weights, n_cards, recipe)
+    endings = np.asarray(random_endings(jax.random.key(99), 100, 2))
+    centre, _ = read_table(weights, table_inputs({}, endings, recipe.top_cards))
+    assert (np.rint(centre).clip(0, 2) == solved(endings)).mean() > 0.7  # guessing gets 0.44

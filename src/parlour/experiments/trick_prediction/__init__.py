@@ -53,7 +53,7 @@ class TrickPrediction(Experiment):
         self, models: Mapping[str, Floats], test: Deals, published: figures.Published
     ) -> pd.DataFrame:
         """Every model's scores, drawn beside the published ones."""
-        table = self.table("accuracy", accuracy.accuracy_table(models, test), tolerance=0.02)
+        table = self.table("accuracy", accuracy.accuracy_table(models, test), exact=False)
         alt = "Each model's share of results exactly right, in suits and in no-trump."
         self.figure("ladder", figures.ladder_figure(table, published), alt)
         return table.round(3)
@@ -78,7 +78,7 @@ class TrickPrediction(Experiment):
     @step
     def calibration(self, chances: Floats, test: Deals) -> pd.DataFrame:
         """How often each chance came true; returns the mean gap."""
-        table = self.table("calibration", accuracy.calibration_table(chances, test), 0.005)
+        table = self.table("calibration", accuracy.calibration_table(chances, test), exact=False)
         alt = "The share of results that came true against the chance given to them."
         self.figure("calibration", figures.calibration_figure(table), alt)
         return (100 * accuracy.calibration_error(table)).round(1).to_frame("mean gap (points)")
@@ -86,7 +86,7 @@ class TrickPrediction(Experiment):
     @step
     def worst_misses(self, predicted: Floats, test: Deals, n: int) -> None:
         """Draw the `n` deals with the largest errors."""
-        misses = self.table("worst", accuracy.worst_misses(predicted, test, n), tolerance=0.01)
+        misses = self.table("worst", accuracy.worst_misses(predicted, test, n), exact=False)
         for deal, strain, declarer, guess, exact in misses.to_numpy():
             self.say(
                 f"{declarer} declares in {strain}: the network says **{guess:.1f}** tricks, "

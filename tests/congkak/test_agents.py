@@ -104,7 +104,7 @@ def test_a_step_follows_the_gradient():
 def test_the_learner_takes_only_a_leaders_move_and_a_significant_one_more_closely():
     def score_after(position, hole):
         net = NeuralNet.learner()
-        net.learn_from_move(position, hole)
+        net.learn_from_move(position, hole, position.play(hole))
         return hole_scores(net.hidden, net.output, window_inputs(position, 3))
 
     rules, holes = Rules(), [(1, 0, 0, 0, 0, 0, 1), (1, 1, 1, 1, 1, 1, 0)]

@@ -162,7 +162,8 @@ def test_a_learner_is_shown_every_move_but_no_secret_choice():
             self.known_at_choice.append(len(self.seen))
             return position.legal_moves()[0]
 
-        def learn_from_move(self, position, hole):
+        def learn_from_move(self, position, hole, after):
+            assert after == position.play(hole)
             self.seen.append((position, hole))
 
     watcher = Watcher()

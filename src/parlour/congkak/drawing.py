@@ -37,9 +37,12 @@ def position_svg(position: Position) -> str:
 
 
 def boards(
-    captioned: Sequence[tuple[Position, str]], columns: int = 2, scale: float = 0.68
+    captioned: Sequence[tuple[Position, str]],
+    columns: int = 2,
+    scale: float = 0.68,
+    from_store: bool = False,
 ) -> Picture:
-    """Positions in a grid, each under its caption."""
+    """Positions in a grid, each under its caption. Holes are numbered from 0, or `from_store` 1."""
     if not captioned:
         raise ValueError("there are no positions to draw")
     width = max(_width(position) for position, _ in captioned) + 12
@@ -48,7 +51,7 @@ def boards(
     cells = "".join(
         f'<g transform="translate({index % columns * width} {index // columns * height})">'
         f"{_caption(caption, _width(position))}"
-        f'<g transform="translate(0 {_CAPTION})">{_board(position)}</g></g>'
+        f'<g transform="translate(0 {_CAPTION})">{_board(position, from_store)}</g></g>'
         for index, (position, caption) in enumerate(captioned)
     )
     full_width, full_height = columns * width, math.ceil(len(captioned) / columns) * height
@@ -78,7 +81,7 @@ def _width(position: Position) -> int:
     return position.rules.holes * _PITCH + 2 * _PROW
 
 
-def _board(position: Position) -> str:
+def _board(position: Position, from_store: bool) -> str:
     size, width, middle = position.rules.holes, _width(position), _HEIGHT / 2
     top, bottom, bow = middle - 66, middle + 66, _PROW - 20
     parts = [
@@ -98,7 +101,7 @@ def _board(position: Position) -> str:
             rim = _MARK if last == (player, hole) else _RIM
             is_burnt = hole < position.burnt[player]
             parts.append(_burnt(x, y) if is_burnt else _hollow(x, y, _RADIUS, seeds, rim))
-            parts.append(_text(x, label_y, str(hole), 13, _INK))
+            parts.append(_text(x, label_y, str(size - hole if from_store else hole), 13, _INK))
     return "".join(parts)
 
 

@@ -197,7 +197,7 @@ def play_match(
     ----------
     first, second
         The agents of players 0 and 1: callables `(position, rng) -> hole`. One that has a method
-        `learn_from_move(position, hole)` is shown every move of both agents.
+        `learn_from_move(position, hole, after)` is shown every move of both agents.
     rules
         The variant; the paper's by default.
     seed
@@ -223,18 +223,25 @@ def playing(match: Match, agents: tuple[Agent, Agent]) -> Iterator[Match]:
     unseen = []
     yield match
     while not match.is_over:
-        position, player = match.position, match.player
+        before, position, player = match, match.position, match.player
         hole = agents[player](position, generators[player])
         try:
             match = match.play(hole)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"agent {match.names[player]}: {error}, in {position}") from None
-        unseen.append((position, match.moves[-1]))
-        if learners and not (match._opening and match._opening.sealed):  # secrets stay secret
+        if learners:
+            unseen.append((position, match.moves[-1], sown_alone(before, match)))
+        if unseen and not (match._opening and match._opening.sealed):  # secrets stay secret
             for learner, move in product(learners, unseen):
                 learner.learn_from_move(*move)
             unseen.clear()
         yield match
+
+
+def sown_alone(before: Match, after: Match) -> Position:
+    """What the move between two stages does by itself: with no other hand, and no refill."""
+    is_plain = not before.in_opening and len(after.rounds) == len(before.rounds)
+    return after.position if is_plain else before.position.play(after.moves[-1])
 
 
 def learns(agent: object) -> bool:

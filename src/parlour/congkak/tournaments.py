@@ -136,7 +136,7 @@ def tournament(
     for name in (name for seating in seatings for name in seating):
         if name not in agents:
             raise ValueError(f"pairs names {name!r}, which is not among the agents {list(agents)}")
-    pools = {name: _pool(name, agents[name]) for seating in seatings for name in seating}
+    pools = {name: pool_of(name, agents[name]) for seating in seatings for name in seating}
     tasks = []
     for names in seatings:
         pair = [pools[name] for name in names]
@@ -156,7 +156,8 @@ def tournament(
     return Tournament(pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS))
 
 
-def _pool(name: str, entrant: Entrant) -> list[Agent]:
+def pool_of(name: str, entrant: Entrant) -> list[Agent]:
+    """The agents that play under one name, checked."""
     pool = list(entrant) if isinstance(entrant, list | tuple) else [cast(Agent, entrant)]
     if not [name_of(agent) for agent in pool]:
         raise ValueError(f"the pool {name!r} has no agent in it")

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.congkak import Match, Rules, play_match, search
+from parlour.congkak import Match, Rules, SearchLimitError, outcome, play_match, solve_opening
 from parlour.congkak.agents import Random
-from parlour.congkak.widget import CongkakBoard
-from parlour.congkak.widget.players import AGENTS, DIFFICULTIES
+from parlour.congkak.widget import CongkakBoard, narration
+from parlour.congkak.widget.players import AGENTS
 
 SMALL = Rules(holes=4, seeds=3, max_rounds=4)
 IN_TURNS = Rules(opening="sequential")
@@ -105,7 +105,7 @@ def test_a_whole_match_shows_burnt_holes_each_round_and_the_winner():
         click_first_legal(board)
         views += settle(board)
     assert sum(view["ends_round"] for view in views) == len(board.match.rounds) > 1
-    assert any(any(view["burnt"]) and "now burnt" in view["notice"] for view in views)
+    assert any(any(view["burnt"]) and "now burnt" in view["story"][-1][1] for view in views)
     assert views[-1]["rounds"] == board.match.rounds
     assert views[-1]["status"].startswith(f"{board.match.names[board.match.winner]} won the match")
 
@@ -123,16 +123,104 @@ def test_undo_goes_back_past_the_reply_which_then_repeats():
     assert played[0] == played[1] != (3,)
 
 
-def test_a_hint_in_an_endgame_is_the_best_move_and_goes_with_the_next():
-    states = play_match(Random(), Random(), IN_TURNS, seed=2).replay()
+def test_a_hint_gives_the_result_and_every_hole_that_keeps_it():
+    rules, seen = Rules(holes=4, seeds=3, opening="sequential", max_rounds=2), set()
     board = CongkakBoard("Person")
-    board.match = next(match for match in states if 0 < match.position.seeds_left <= 10)
-    view, position = send(board, "ask_for_hint"), board.match.position
-    best = search(position).value
-    assert f"With best play, your lead ends at {best:+d} seeds" in view["notice"]
-    after = position.play(view["hint"])
-    assert search(after).value == (best if after.player == position.player else -best)
-    assert click_first_legal(board)["hint"] is None
+    for match in (m for s in range(4) for m in play_match(Random(), Random(), rules, s).replay()):
+        if match.is_over:
+            continue
+        board.match, position = match, match.position
+        view, best = send(board, "ask_for_hint"), outcome(position)
+        after = {hole: position.play(hole) for hole in position.legal_moves()}
+        keep = [
+            h
+            for h, p in after.items()
+            if outcome(p) == (best if p.player == match.player else 1 - best)
+        ]
+        word = {1: "is won", 0.5: "is drawn", 0: "is lost"}[best]
+        assert word in view["notice"] and str(4 - view["hints"][0]) in view["notice"]
+        assert view["hints"] == keep or best == 0
+        assert click_first_legal(board)["hints"] == []
+        seen.add(best)
+    assert seen == {0, 0.5, 1}
+
+
+@pytest.mark.parametrize(
+    ("size", "words"), [(3, "hole 1 (33%), hole 2 (33%)"), (4, "choose hole 4")]
+)
+def test_a_hint_in_the_opening_follows_the_solution(size, words):
+    rules = Rules(holes=size, seeds=size)
+    view = send(CongkakBoard(rules=rules), "ask_for_hint")
+    assert view["hints"] == solve_opening(rules).mix.nonzero()[0].tolist()
+    assert words in view["notice"] and "50%" in view["notice"]
+
+
+def test_a_hint_that_cannot_be_proven_says_so(monkeypatch):
+    def too_large(position):
+        raise SearchLimitError
+
+    monkeypatch.setattr(narration, "advise", too_large)
+    view = send(CongkakBoard(rules=SMALL), "ask_for_hint")
+    assert "too large to solve" in view["notice"] and len(view["hints"]) == 1
+
+
+def test_two_agents_can_be_paused_and_stepped():
+    board = CongkakBoard("Random", player="Random", rules=IN_TURNS)
+    send(board, "advance")
+    send(board, "toggle_pause")
+    assert settle(board)[-1]["status"].startswith("Paused")
+    for moves in (2, 3):
+        send(board, "step")
+        send(board, "step")  # during the sowing, so it adds nothing
+        settle(board)
+        assert len(board.match.moves) == moves
+    send(board, "toggle_pause")
+    settle(board)
+    assert board.match.is_over
+    send(board, "toggle_replay")
+    send(board, "step")
+    assert len(settle(board)[-1]["story"]) == 1
+    assert not send(CongkakBoard(), "toggle_pause")["paused"]
+
+
+def test_load_restores_the_players_and_the_level(tmp_path):
+    def mine(position, rng):
+        return position.legal_moves()[0]
+
+    send(
+        CongkakBoard("Person", player="MinMax", difficulty="hard", folder=tmp_path),
+        "save",
+        name="a",
+    )
+    send(CongkakBoard(mine, player="Random", folder=tmp_path), "save", name="b")
+    board = CongkakBoard(folder=tmp_path)
+    view = send(board, "load", name="a")
+    assert (view["players"], view["difficulty"]) == (("MinMax", "Person"), "hard")
+    assert view["saved"] == ["a", "b"]
+    view = send(board, "load", name="b")
+    assert view["players"] == ("Random", "Person") and "sits in for mine" in view["notice"]
+
+
+def test_a_match_saved_without_its_seating_keeps_the_boards(tmp_path):
+    (tmp_path / "old.json").write_text(
+        '{"kind": "congkak match", "version": 1, "rules": {"holes": 2, "seeds": 1, "opening": '
+        '"sequential"}, "seed": 0, "names": ["You", "Champion"], "moves": [1], "outcome": '
+        '{"plies": 1, "rounds": [], "holes": [[1, 0], [1, 1]], "stores": [1, 0]}}'
+    )
+    board = CongkakBoard("MinMax", difficulty="hard", folder=tmp_path)
+    view = send(board, "load", name="old")
+    assert (board.match.moves, view["players"][1], view["difficulty"]) == ((1,), "MinMax", "hard")
+
+
+def test_saving_under_a_used_name_loses_no_match(tmp_path):
+    first = CongkakBoard("Person", folder=tmp_path)
+    for _ in range(2):  # a later stage of one match simply replaces the earlier
+        click_first_legal(first)
+        settle(first)
+        send(first, "save", name="mine")
+    view = send(CongkakBoard(folder=tmp_path), "save", name="mine")
+    assert view["saved"] == ["mine", "mine-earlier-1"] and "mine-earlier-1" in view["notice"]
+    assert Match.load(tmp_path / "mine-earlier-1.json") == first.match
 
 
 def test_difficulty_sets_the_search(monkeypatch):
@@ -141,7 +229,7 @@ def test_difficulty_sets_the_search(monkeypatch):
     board = CongkakBoard("Person", player="Spy")
     send(board, "set_difficulty", difficulty="hard")
     settle(board)
-    assert levels == [DIFFICULTIES.index("hard")]
+    assert levels == ["hard"]
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -200,7 +288,12 @@ REQUESTS = st.one_of(
         {"do": st.just("sow"), "side": st.integers(0, 1), "hole": st.integers(0, 3)}
     ),
     st.just({"do": "advance"}),
-    st.sampled_from([{"do": do} for do in ("advance", "undo", "toggle_replay", "new_match")]),
+    st.sampled_from(
+        [
+            {"do": do}
+            for do in ("advance", "undo", "toggle_replay", "new_match", "step", "toggle_pause")
+        ]
+    ),
     st.fixed_dictionaries(
         {
             "do": st.just("seat"),
@@ -221,7 +314,7 @@ def test_no_order_of_requests_loses_a_seed_or_strands_the_match(requests):
                 send(board, **dict(sorted(request.items(), key=lambda item: item[0] != "side")))
             )
         )
-        assert view["busy"] or view["legal"] or board.match.is_over
+        assert view["busy"] or view["legal"] or view["paused"] or board.match.is_over
         for frame in view["frames"]:
             rows = [*frame["holes"], frame["stores"], frame["hands"]]
             assert sum(map(sum, rows)) == SMALL.total_seeds

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 import pytest
@@ -85,9 +86,9 @@ def page(notebook_url, tmp_path):
 
 class Board:
     def __init__(self, page, folder):
-        self.node, self.folder = page.locator(".congkak").last, folder
+        self.node, self.folder = page.locator(".congkak").first, folder
         self.status, self.notice = self.node.locator(".status"), self.node.locator(".notice")
-        self._saves = 0
+        self.story, self._saves = self.node.locator(".story"), 0
 
     def hole(self, side, hole):
         return self.node.locator(f'[data-side="{side}"][data-hole="{hole}"] .bowl')
@@ -102,19 +103,21 @@ class Board:
         self.node.get_by_role("combobox", name=menu).select_option(option)
 
     def seeds(self):
-        return [int(count) for count in self.node.locator(".count").all_text_contents()]
+        """Each side's holes from 0 up, then its store."""
+        counts = [int(count) for count in self.node.locator(".count").all_text_contents()]
+        return counts[7::-1] + counts[:7:-1]
 
     def saved(self):
         """The kernel's match, fetched with the Save button, so after every click before it."""
         self._saves += 1
-        self.node.get_by_role("textbox").fill(f"save-{self._saves}")
+        self.node.get_by_label("Name of the saved match").fill(f"save-{self._saves}")
         self.press("Save")
         expect(self.notice).to_contain_text(f"save-{self._saves}.json")
         return Match.load(self.folder / f"save-{self._saves}.json")
 
     def load(self, match):
         match.save(self.folder / "prepared.json")
-        self.node.get_by_role("textbox").fill("prepared")
+        self.node.get_by_label("Name of the saved match").fill("prepared")
         self.press("Load")
         expect(self.notice).to_contain_text("Loaded")
 
@@ -135,27 +138,75 @@ def later_round():
 
 
 def test_playing_in_jupyterlab(page, tmp_path):
+    """One test, since JupyterLab is slow to start."""
     expect(page.locator(".congkak")).to_have_count(2)
     board = Board(page, tmp_path / "results/interactive/matches")
     expect(board.status).to_have_text("Your turn: choose a hole.")
     assert board.seeds() == seeds_of(Match.start())
+    board.node.scroll_into_view_if_needed()
     page.screenshot(path=tmp_path / "1-notebook.png")
+    for part in (play_by_keyboard, save_and_load, play_by_mouse, watch_agents, dark_theme, phone):
+        part(page, board, tmp_path)
 
-    # Play by mouse and by keyboard, and see the agent reply.
+
+def play_by_keyboard(page, board, shots):
     board.pick("Speed", "instant")
+    board.node.get_by_text("Rules", exact=True).click()
+    expect(board.node.get_by_text("That is a relay")).to_be_visible()
+    board.node.screenshot(path=shots / "rules.png")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    keys = []
+    for turn in range(8):  # by Enter and by number in turn, with no help from the mouse
+        focused = board.node.locator(".legal:focus")
+        expect(focused).to_have_count(1)
+        hole = (board.node.locator(".legal").last if turn % 2 else focused).get_attribute(
+            "data-hole"
+        )
+        told = board.story.text_content()
+        keys.append(int(hole))
+        page.keyboard.press(str(7 - int(hole)) if turn % 2 else "Enter")
+        expect(board.story).not_to_have_text(told)
+        expect(board.status).to_have_text("Your turn: choose a hole.")
+    board.node.screenshot(path=shots / "keyboard.png")
+    stages = pairwise(board.saved().replay())
+    assert [after.moves[-1] for before, after in stages if before.player == 0] == keys
+
+
+def save_and_load(page, board, shots):
+    board.pick("Top", "MinMax")
+    board.pick("Difficulty", "hard")
+    match, name = board.saved(), board.node.get_by_label("Name of the saved match").input_value()
+    board.pick("Top", "Champion")
+    board.pick("Difficulty", "easy")
+    board.press("New match")
+    expect(board.story).to_contain_text("Click a ringed hole")
+    board.press("Load")
+    expect(board.notice).to_contain_text(re.compile(f"Loaded .*{name}"))
+    expect(board.node.get_by_role("combobox", name="Top")).to_have_value("MinMax")
+    expect(board.node.get_by_role("combobox", name="Difficulty")).to_have_value("hard")
+    assert board.seeds() == seeds_of(match)
+    board.pick("Top", "Champion")
+    board.pick("Difficulty", "easy")
+    board.press("New match")
+    expect(board.story).to_contain_text("Click a ringed hole")
+
+
+def play_by_mouse(page, board, tmp_path):
     board.click(0, 0)
     expect(board.node.get_by_role("button", name="Undo")).to_be_enabled()
     first = board.saved()
     assert [move.player for move in first.position.history[:2]] == [0, 1]
     assert board.seeds() == seeds_of(first)
     board.press("Hint")
-    expect(board.notice).to_contain_text("Try hole")
+    expect(board.notice).to_contain_text(re.compile("best play", re.IGNORECASE))
     board.node.screenshot(path=tmp_path / "2-hint.png")
-    before = board.node.locator(".store .count").first.text_content()
-    board.node.locator(".hint").press("Enter")
-    expect(board.node.locator(".store .count").first).not_to_have_text(before)
+    told = board.story.text_content()
+    board.node.locator(".hint").first.press("Enter")
+    expect(board.story).not_to_have_text(told)
+    expect(board.status).to_have_text("Your turn: choose a hole.")
     board.press("Undo")
-    expect(board.node.locator(".store .count").first).to_have_text(before)
+    expect(board.story).to_have_text(told)
     assert board.saved() == first
 
     # Clicks on a burnt, an empty and an opponent's hole change nothing.
@@ -174,7 +225,7 @@ def test_playing_in_jupyterlab(page, tmp_path):
     page.clock.pause_at(time.time() + PATIENCE)  # the sowing moves on only when we say
     board.pick("Speed", "normal")
     board.click(0, full)
-    expect(board.status).to_contain_text(f"sowing hole {full}")
+    expect(board.status).to_contain_text(f"sowing hole {7 - full}")
     page.clock.run_for(1000)
     assert 0 < int(board.node.locator(".hand.sowing").text_content()) < seeds_of(match)[full]
     for hole in range(7):
@@ -185,9 +236,20 @@ def test_playing_in_jupyterlab(page, tmp_path):
     expect(board.status).to_contain_text("turn: choose a hole")
     assert board.saved().moves == (*match.moves, full)
 
-    # Two agents finish the match, and it replays to the same end.
+
+def watch_agents(page, board, tmp_path):
     board.pick("Top", "Champion")
+    board.pick("Speed", "slow")
     board.pick("Bottom", "Random")
+    board.press("Pause")
+    board.pick("Speed", "instant")
+    expect(board.status).to_contain_text("Paused")
+    moves, told = len(board.saved().moves), board.story.text_content()
+    board.press("Step")
+    expect(board.story).not_to_have_text(told)
+    assert len(board.saved().moves) == moves + 1
+    board.node.screenshot(path=tmp_path / "paused.png")
+    board.press("Resume")
     expect(board.status).to_contain_text("won the match")
     end = board.seeds()
     assert end == seeds_of(board.saved())
@@ -198,3 +260,54 @@ def test_playing_in_jupyterlab(page, tmp_path):
     board.press("Stop replay")
     expect(board.status).to_contain_text("won the match")
     assert board.seeds() == end
+
+
+# The least contrast of the board's words with the page, as WCAG defines it.
+CONTRAST = """root => {
+  const paint = new OffscreenCanvas(1, 1).getContext("2d");
+  const brightness = (...layers) => {
+    for (const colour of layers) { paint.fillStyle = colour; paint.fillRect(0, 0, 1, 1); }
+    const [r, g, b] = [...paint.getImageData(0, 0, 1, 1).data]
+      .map(v => ((v / 255 + .055) / 1.055) ** 2.4);
+    return .2126 * r + .7152 * g + .0722 * b + .05;
+  };
+  const page = getComputedStyle(root).getPropertyValue("--jp-layout-color0");
+  const words = ".status, .round, .score, .notice, li, summary, label, select, button, .label";
+  return Math.min(...[...root.querySelectorAll(words)].map(node => {
+    const style = getComputedStyle(node), behind = [page, style.backgroundColor];
+    const ink = node.matches("text") ? style.fill : style.color;
+    const ratio = brightness(...behind, ink) / brightness(...behind);
+    return Math.max(ratio, 1 / ratio);
+  }));
+}"""
+
+
+def dark_theme(page, board, shots):
+    board.pick("Speed", "instant")
+    board.pick("Bottom", "Person")
+    board.load(later_round()[0])
+    board.press("Hint")
+    expect(board.node.locator(".hint").first).to_be_visible()
+    assert board.node.evaluate(CONTRAST) >= 4.5
+    page.get_by_role("menuitem", name="Settings", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Theme", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("JupyterLab Dark", exact=True).click()
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    board.node.screenshot(path=shots / "dark.png")
+    assert board.node.evaluate(CONTRAST) >= 4.5
+
+
+def phone(page, board, shots):
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(board.node.locator(".upright")).to_have_count(1)
+    board.status.evaluate("node => node.scrollIntoView()")
+    page.screenshot(path=shots / "phone.png")
+    for target in board.node.locator(".hole .bowl, button, select, summary").all():
+        box = target.bounding_box()
+        assert min(box["width"], box["height"]) >= 44 and 0 <= box["x"] <= 390 - box["width"]
+    told = board.story.text_content()
+    board.node.locator(".legal .bowl").first.click(force=True)
+    expect(board.story).not_to_have_text(told)
+    board.story.scroll_into_view_if_needed()
+    page.screenshot(path=shots / "phone-controls.png")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.congkak.agents.basic import MinMax, Random
-from parlour.congkak.match import Agent, Match, playing
+from parlour.congkak.match import Agent, Match, playing, sown_alone
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 from parlour.study.errors import require_int
@@ -42,9 +42,8 @@ def gather_examples(
         for before, after in pairwise(stages):
             position, hole = before.position, after.moves[-1]
             stores = stages[-1].rounds[len(before.rounds)]
-            is_plain = not before.in_opening and after.rounds == before.rounds
-            sown = after.position if is_plain else position.play(hole)
-            weight = SIGNIFICANT_WEIGHT if is_significant(position, sown) else 1.0
+            significant = is_significant(position, sown_alone(before, after))
+            weight = SIGNIFICANT_WEIGHT if significant else 1.0
             lead = stores[position.player] - stores[1 - position.player]
             examples.append(Example(position, hole, weight, lead))
     return examples

@@ -80,10 +80,9 @@ class NeuralNet:
 class LearningNet(NeuralNet):
     """A net that learns as each point arrives. The winner of the moment is whoever is ahead."""
 
-    def learn_from_move(self, position: Position, hole: int) -> None:
+    def learn_from_move(self, position: Position, hole: int, after: Position) -> None:
         """Learn either player's move if it leaves them ahead: more closely, if it's significant."""
         require_same_board(self, len(self.output[1]), position)
-        after = position.play(hole)
         if after.stores[position.player] > after.stores[1 - position.player]:
             goal = _SIGNIFICANT_GOAL if is_significant(position, after) else _GOAL
             inputs = window_inputs(position, self.window)
@@ -134,5 +133,7 @@ class NeuralMinMax:
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         require_same_board(self, self.evaluation.holes, position)
         holes = choices(position)
+        if len(holes) == 1:
+            return holes[0]
         rng.shuffle(holes)
         return search_to_depth(position, self.depth, holes, self.evaluation.network).line[0]

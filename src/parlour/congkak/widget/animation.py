@@ -26,6 +26,20 @@ class Frame(NamedTuple):
     places: tuple[Place | None, Place | None] = (None, None)
 
 
+class Film(NamedTuple):
+    """What is seen from a choice up to the next, or to the end of the round.
+
+    There are no `frames` for a choice in the opening that stays sealed until the other player's.
+    `chosen` has the hole of each player who chose. A landing is a player, what became of their last
+    seed, and the seeds that it banked. `is_tied` says whether both finished in one tick.
+    """
+
+    frames: list[Frame]
+    chosen: dict[int, int]
+    landings: list[tuple[int, str, int]]
+    is_tied: bool = False
+
+
 def still(match: Match) -> Frame:
     """The table while `match` waits for a choice. In the opening, a hand may be in mid-air."""
     if match._opening is None:
@@ -34,39 +48,61 @@ def still(match: Match) -> Frame:
 
 
 def frames(state: Match | Position, hole: int) -> list[Frame]:
-    """What is seen when `hole` is chosen, up to the next choice or the end of the round.
+    """The frames of `film_of`."""
+    return film_of(state, hole).frames
 
-    The list is empty for a choice in the opening that stays sealed until the other player's.
-    """
+
+def film_of(state: Match | Position, hole: int) -> Film:
+    """Sow `hole` a seed at a time."""
     position = state.position if isinstance(state, Match) else state
     opening = state._opening if isinstance(state, Match) else None
     hole, player = legal_hole(position, hole), position.player
     game, size = game_of(position), position.rules.holes
+    chosen, landings = {player: hole}, []
     if opening is None:
         sowing, after = sowing_of(position), position.play(hole)
         sowing["finished_at"][1 - player] = -1
     else:
         sowing, following = opening.sowing(), opening.choose(hole)
         if not isinstance(following, Position) and following.sealed:
-            return []
+            return Film([], {}, [])
         after = following if isinstance(following, Position) else following.position
-        for move in opening.sealed:
-            lift(sowing, move.player, move.hole)
-    lift(sowing, player, hole)
+        chosen |= {move.player: move.hole for move in opening.sealed}
+    for chooser, choice in chosen.items():
+        lift(sowing, chooser, choice)
     film = [_frame("lift", sowing, size)]
     while not (sowing["finished_at"].all() or any(must_choose(game, sowing, p) for p in (0, 1))):
-        sowing_now = sowing["hand"].any()
+        hands = sowing["hand"].tolist()
         drop(game, sowing)
-        if sowing_now:
+        if any(hands):
             film.append(_frame("drop", sowing, size))
         land(game, sowing)
         landed = _frame("relay", sowing, size)
+        landings += [_landing(film[-1], landed, p, position) for p in (0, 1) if hands[p] == 1]
         if landed.holes != film[-1].holes:
             event: Event = "relay" if landed.stores == film[-1].stores else "capture"
             film.append(landed._replace(event=event, places=film[-1].places))
     if after.is_over and after.stores != film[-1].stores:
         film.append(Frame("sweep", after.holes, after.stores))
-    return film
+    return Film(film, chosen, landings, len(set(sowing["finished_at"])) == 1)
+
+
+def _landing(
+    dropped: Frame, landed: Frame, player: int, position: Position
+) -> tuple[int, str, int]:
+    side, hole = dropped.places[player] or (0, 0)
+    banked = landed.stores[player] - dropped.stores[player]
+    if hole == position.rules.holes:
+        kind = "store"
+    elif landed.hands[player] or banked:
+        kind = "capture" if banked else "relay"
+    elif not landed.holes[side][hole]:
+        kind = "taken"
+    elif landed.holes[side][hole] > 1:
+        kind = "occupied"
+    else:
+        kind = "no capture" if side == player else "empty"
+    return player, kind, banked
 
 
 def _frame(event: Event, sowing: Record, size: int) -> Frame:

@@ -3,8 +3,10 @@
 
 const MILLISECONDS = { slow: 450, normal: 200, fast: 60, instant: 0 };
 const BEATS = { still: 2, lift: 1.5, drop: 1, relay: 2, capture: 4, sweep: 4 };
+const WELCOME = "Click a ringed hole. After one click on the board, its number key works too.";
 const END_OF_ROUND_BEATS = 8;
-const PITCH = 78, HOLE = 32, STORE = 58, PROW = 196, HEIGHT = 304, ROW = 39;
+const UPRIGHT_BELOW = 620; // pixels; a narrower board stands on end, to keep its holes large
+const PITCH = 78, HOLE = 32, STORE = 58, PROW = 196, HEIGHT = 304, ROW = 39, REACH = 145;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -38,20 +40,28 @@ class Boat {
     const hull =
       `M${6 - half} 0Q${40 - half} ${-edge} ${-bow} ${-edge}H${bow}Q${half - 40} ${-edge} ` +
       `${half - 6} 0Q${half - 40} ${edge} ${bow} ${edge}H${-bow}Q${40 - half} ${edge} ${6 - half} 0Z`;
-    this.node = svg(
-      "svg",
-      { viewBox: `${-half} ${-HEIGHT / 2} ${2 * half} ${HEIGHT}`, role: "group" },
+    this.half = half;
+    this.deck = svg(
+      "g", { class: "deck" },
       svg("path", { class: "keel", d: hull, transform: "translate(0 7)" }),
       svg("path", { class: "hull", d: hull }),
       svg("path", { class: "inlay", d: hull, transform: "scale(0.972 0.94)" }),
     );
+    this.node = svg("svg", { role: "group", "aria-label": "Board" }, this.deck);
     this.pits = [0, 1].map((side) =>
-      Array.from({ length: size + 1 }, (_, hole) => this.addPit(side, hole, onChoose)),
+      // Added from the store outwards, which is the order of the labels and so of Tab.
+      Array.from({ length: size + 1 }, (_, n) => this.addPit(side, size - n, onChoose)).reverse(),
     );
     this.hands = [0, 1].map((side) =>
       svg("g", { class: `hand side-${side}` }, svg("circle", { r: 16 }), svg("text")),
     );
-    this.node.append(...this.hands);
+    this.deck.append(...this.hands);
+  }
+
+  turn(upright) {
+    const box = [this.half, HEIGHT / 2], [x, y] = upright ? box.reverse() : box;
+    this.node.setAttribute("viewBox", `${-x} ${-y} ${2 * x} ${2 * y}`);
+    this.node.classList.toggle("upright", upright);
   }
 
   addPit(side, hole, onChoose) {
@@ -62,10 +72,11 @@ class Boat {
     const y = isStore ? 0 : sign * ROW;
     const seeds = svg("g");
     const count = svg("text", { class: "count", y: sign * (radius + (isStore ? 19 : 15)) });
-    const label = svg("text", { class: "label", y: sign * 131 - y }, isStore ? "" : hole);
+    const label = svg("text", { class: "label", y: sign * 131 - y }, isStore ? "" : this.size - hole);
     const node = svg(
       "g",
       { transform: `translate(${x} ${y})`, class: `pit ${isStore ? "store" : "hole"} side-${side}` },
+      svg("rect", { class: "reach", x: -PITCH / 2, y: side ? ROW - REACH : -ROW, width: PITCH, height: REACH }),
       svg("circle", { class: "bowl", r: radius }),
       svg("path", { class: "cross", d: "M-11 -11L11 11M11 -11L-11 11" }),
       seeds, count, label,
@@ -79,7 +90,7 @@ class Boat {
       const onclick = () => onChoose(side, hole);
       fill(node, { role: "button", "data-side": side, "data-hole": hole, onclick, onkeydown }, []);
     }
-    this.node.append(node);
+    this.deck.append(node);
     return { node, seeds, count, label, radius, x, y };
   }
 
@@ -90,11 +101,15 @@ class Boat {
       row.slice(0, this.size).forEach(({ node }, hole) => {
         const legal = side === view.mover && view.legal.includes(hole);
         node.classList.toggle("legal", legal);
-        node.classList.toggle("hint", legal && hole === view.hint);
+        node.classList.toggle("hint", legal && view.hints.includes(hole));
         node.classList.toggle("burnt", hole < view.burnt[side]);
         fill(node, { tabindex: legal ? 0 : -1, "aria-disabled": !legal }, []);
       });
     });
+    // Focus rests on the hole just sown while seeds move, then goes to one that can be played.
+    if (this.node.querySelector(".hole:focus:not(.legal)")) {
+      this.node.querySelector(".legal")?.focus({ preventScroll: true });
+    }
   }
 
   show(frame, view) {
@@ -107,7 +122,7 @@ class Boat {
           pit.seeds.replaceChildren(...heap(seeds, pit.radius));
         }
         const contents = hole < view.burnt[side] ? "burnt" : `${seeds} seeds`;
-        const name = isStore ? "store" : `hole ${hole}`;
+        const name = isStore ? "store" : `hole ${this.size - hole}`;
         pit.node.setAttribute("aria-label", `${view.names[side]}, ${name}: ${contents}`);
       }),
     );
@@ -124,9 +139,15 @@ class Boat {
   }
 }
 
-function makeControls(model, send) {
-  const button = (text, request) =>
-    html("button", { type: "button", onclick: () => send(...request()) }, text);
+// A button is never `disabled`, since that would take the keyboard's focus away from it.
+const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+function button(text, action) {
+  const onclick = () => node.getAttribute("aria-disabled") === "true" || action();
+  const node = html("button", { type: "button", onclick }, text);
+  return node;
+}
+
+function makeControls(model, send, say) {
   const menu = (label, onPick) => {
     const select = html("select", { "aria-label": label, onchange: () => onPick(select.value) });
     const offer = (options, chosen) => {
@@ -137,10 +158,16 @@ function makeControls(model, send) {
     };
     return { node: html("label", {}, label, select), offer };
   };
-  const hint = button("Hint", () => ["ask_for_hint"]);
-  const undo = button("Undo", () => ["undo"]);
-  const replay = button("Replay", () => ["toggle_replay"]);
-  const name = html("input", { value: "my-match", "aria-label": "Name of the saved match" });
+  const hint = button("Hint", () => {
+    say("Working it out…");
+    send("ask_for_hint");
+  });
+  const undo = button("Undo", () => send("undo"));
+  const replay = button("Replay", () => send("toggle_replay"));
+  const pause = button("Pause", () => send("toggle_pause"));
+  const step = button("Step", () => send("step"));
+  const saved = html("datalist", { id: `saved-${Math.random()}` });
+  const name = html("input", { value: "my-match", list: saved.id, "aria-label": "Name of the saved match" });
   const seats = ["Bottom", "Top"].map((label, side) =>
     menu(label, (player) => send("seat", side, player)),
   );
@@ -149,27 +176,27 @@ function makeControls(model, send) {
     model.set("speed", value);
     model.save_changes();
   });
-  const rows = [
-    html(
-      "div", { class: "row" },
-      hint, undo, replay, button("New match", () => ["new_match"]),
-      html("span", { class: "gap" }), name,
-      button("Save", () => ["save", name.value]),
-      button("Load", () => ["load", name.value]),
-    ),
-    html("div", { class: "row" }, seats[0].node, seats[1].node, level.node, speed.node),
+  const row = (...children) => html("div", { class: "row" }, ...children);
+  const play = row(hint, undo, pause, step, replay, button("New match", () => send("new_match")));
+  const settings = [
+    row(seats[0].node, seats[1].node, level.node, speed.node),
+    row(name, saved, ...["Save", "Load"].map((text) => button(text, () => send(text.toLowerCase(), name.value)))),
   ];
   function update() {
     const view = model.get("_view");
-    hint.disabled = !view.legal.length;
-    undo.disabled = !view.can_undo;
-    replay.disabled = !view.can_replay;
+    enable(hint, view.legal.length);
+    enable(undo, view.can_undo);
+    enable(replay, view.can_replay);
+    enable(pause, view.can_pause);
+    enable(step, view.can_pause);
+    pause.textContent = view.paused ? "Resume" : "Pause";
+    saved.replaceChildren(...view.saved.map((value) => html("option", { value })));
     replay.textContent = view.replaying ? "Stop replay" : "Replay";
     seats.forEach((seat, side) => seat.offer(view.choices, view.players[side]));
     level.offer(view.difficulties, view.difficulty);
     speed.offer(Object.keys(MILLISECONDS), model.get("speed"));
   }
-  return { rows, update };
+  return { play, settings, update };
 }
 
 function roundScore([bottom, top], index) {
@@ -187,14 +214,26 @@ function render({ model, el }) {
   const round = html("div", { class: "round" });
   const notice = html("div", { class: "notice", role: "status" });
   const stage = html("div");
-  const controls = makeControls(model, send);
+  const story = html("ol", { class: "story", "aria-label": "The latest moves" });
+  const points = html("ul");
+  const rules = html("details", {}, html("summary", {}, "Rules"), points);
+  const controls = makeControls(model, send, (text) => (notice.textContent = text));
+  const onkeydown = (event) => {
+    const typing = event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey;
+    if (typing || !/^[1-9]$/.test(event.key)) return;
+    event.preventDefault();
+    choose(showing.mover, boat.size - Number(event.key));
+  };
   const root = html(
     "div",
-    // The second attribute keeps JupyterLab from taking Enter and the space bar for itself.
-    { class: "congkak", "data-lm-suppress-shortcuts": true },
-    round, status, stage, notice, ...controls.rows,
+    // The last attribute keeps JupyterLab from taking digits, Enter and the space bar for itself.
+    { class: "congkak", tabindex: 0, onkeydown, "data-lm-suppress-shortcuts": true },
+    rules, round, status, stage, notice, controls.play, story, ...controls.settings,
   );
   el.append(root);
+  const fit = () => boat.turn(root.clientWidth > 0 && root.clientWidth < UPRIGHT_BELOW);
+  const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
+  watcher.observe(root);
 
   async function wait(beats) {
     const beat = MILLISECONDS[model.get("speed")];
@@ -218,6 +257,11 @@ function render({ model, el }) {
   function update() {
     const view = (showing = model.get("_view")), size = view.frames[0].holes[0].length;
     if (boat?.size !== size) stage.replaceChildren((boat = new Boat(size, choose)).node);
+    fit();
+    points.replaceChildren(...view.rules.map((point) => html("li", {}, point)));
+    const lines = view.story.map(([side, text]) => html("li", { class: `side-${side}` }, text));
+    story.replaceChildren(...(lines.length ? lines : [html("li", {}, WELCOME)]));
+    story.scrollTop = story.scrollHeight;
     root.setAttribute("aria-busy", view.busy);
     status.className = `status side-${view.mover}`;
     status.textContent = view.status;
@@ -234,6 +278,7 @@ function render({ model, el }) {
   update();
   return () => {
     film = null;
+    watcher.disconnect();
     model.off("change:_view", update);
     model.off("change:speed", controls.update);
   };

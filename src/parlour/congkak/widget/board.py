@@ -18,19 +18,20 @@ from parlour.study.paths import StrPath
 _SPEEDS = ("slow", "normal", "fast", "instant")
 # The methods of `Table` that the browser may call. The first kind is about the board on show.
 _MOVES = ("sow", "advance", "undo", "ask_for_hint")
-_REQUESTS = (*_MOVES, "toggle_replay", "new_match", "seat", "set_difficulty", "save", "load")
+_SETTINGS = ("seat", "set_difficulty", "save", "load")
+_REQUESTS = (*_MOVES, *_SETTINGS, "toggle_replay", "toggle_pause", "step", "new_match")
 
 
 class CongkakBoard(anywidget.AnyWidget):
-    """A Congkak match to play by clicking. It never blocks the notebook.
+    """A Congkak match to play by mouse, touch or keyboard. It never blocks the notebook.
 
     Parameters
     ----------
     opponent, player : str or agent
         Who has the top row and the bottom row: "Person", "Champion", "MinMax", "Neural MinMax",
         "Neural net", "Random", or any callable `(position, rng) -> hole`.
-    difficulty : {"beginner", "easy", "medium", "hard", "expert"}
-        How far the named searching agents look ahead.
+    difficulty : {"beginner", "easy", "medium", "hard", "expert", "perfect"}
+        How well the named searching agents play. The Champion on "easy" is a fair first game.
     rules : Rules, optional
     seed : int
         Decides the opening's coins and the agents' random choices.
@@ -88,7 +89,7 @@ class CongkakBoard(anywidget.AnyWidget):
         return f"<Congkak board: {summary(self.match)}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        picture = boards([(self.match.position, summary(self.match))], scale=1)
+        picture = boards([(self.match.position, summary(self.match))], 1, 1, from_store=True)
         bundle = {"text/plain": repr(self), "image/svg+xml": picture.svg}
         live, metadata = (not _is_unattended() and super()._repr_mimebundle_(**kwargs)) or ({}, {})
         return live | bundle, metadata

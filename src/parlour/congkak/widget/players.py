@@ -1,25 +1,58 @@
 """Who can sit at the board, and how strong each is at each difficulty."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
-from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Random
+import numpy as np
+
+from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Perfect, Random
+from parlour.congkak.analysis.exact_value import SearchLimitError
 from parlour.congkak.match import Agent
+from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 
 PERSON = "Person"
-DIFFICULTIES = ("beginner", "easy", "medium", "hard", "expert")
-_DEPTHS = (1, 2, 4, 6, 8)
-_NODES = (10, 100, 1_000, 20_000, 1_000_000)
+_PERFECT_NODES = 200_000_000  # a player waits this long, some seconds, before it stops trying
+
+
+class Level(NamedTuple):
+    """The Champion's `nodes` a move and its share of random moves, and MinMax's `depth`."""
+
+    nodes: int
+    slips: float
+    depth: int
+
+
+# Even the smallest search crushes a newcomer, so the low levels also make mistakes.
+LEVELS = {
+    "beginner": Level(10, 0.9, 1),
+    "easy": Level(10, 0.55, 2),
+    "medium": Level(100, 0.4, 4),
+    "hard": Level(1_000, 0, 6),
+    "expert": Level(20_000, 0, 8),
+    "perfect": Level(1_000_000, 0, 8),  # the nodes are for a round too large to solve
+}
+
+
+def champion_at(level: str, position: Position, rng: np.random.Generator) -> int:
+    """The move of the board's Champion at one of the `LEVELS`."""
+    if level == "perfect":
+        with suppress(SearchLimitError):
+            return Perfect(_PERFECT_NODES)(position, rng)
+    nodes, slips, _ = LEVELS[level]
+    return (Random() if rng.random() < slips else Champion(nodes))(position, rng)
+
 
 _neural_net, _neural_minmax = cache(NeuralNet.train), cache(NeuralMinMax.train)
 
-# From the rules and the difficulty's place in DIFFICULTIES. A net trains at its first move.
-AGENTS: dict[str, Callable[[Rules, int], Agent]] = {
-    "Champion": lambda rules, level: Champion(nodes=_NODES[level]),
-    "MinMax": lambda rules, level: MinMax(depth=_DEPTHS[level]),
-    "Neural MinMax": lambda rules, level: replace(_neural_minmax(rules), depth=_DEPTHS[level]),
+# From the rules and the level. A net trains at its first move.
+AGENTS: dict[str, Callable[[Rules, str], Agent]] = {
+    "Champion": lambda rules, level: partial(champion_at, level),
+    "MinMax": lambda rules, level: MinMax(LEVELS[level].depth),
+    "Neural MinMax": lambda rules, level: replace(_neural_minmax(rules), depth=LEVELS[level].depth),
     "Neural net": lambda rules, level: _neural_net(rules),
     "Random": lambda rules, level: Random(),
 }

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.congkak.agents import Champion
 from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent, Match, name_of
 from parlour.congkak.rules import Rules
-from parlour.congkak.widget.players import AGENTS, DIFFICULTIES, PERSON
-from parlour.study.errors import DataError
-
-_HINT_NODES = 200_000
+from parlour.congkak.widget import saved_matches
+from parlour.congkak.widget.narration import hint
+from parlour.congkak.widget.players import AGENTS, LEVELS, PERSON
 
 
 class Table:
@@ -20,7 +18,8 @@ class Table:
 
     sowing: bool  # whether the last move is still being shown
     replay_at: int | None  # during a replay, the number of moves shown so far
-    hint: int | None
+    paused: bool
+    hints: list[int]
     notice: str  # the answer to the last request
 
     def __init__(
@@ -31,7 +30,7 @@ class Table:
         seed: int,
         folder: Path,
     ) -> None:
-        self._agents, self._folder = dict(AGENTS), folder
+        self._agents, self.folder = dict(AGENTS), folder
         self.players = self._enrol(players[0]), self._enrol(players[1])
         self._sit_down([Match.start(rules, seed, self._names())])
         self.set_difficulty(difficulty)
@@ -52,6 +51,11 @@ class Table:
         return self._states[len(self.latest.moves) - self.sowing]
 
     @property
+    def history(self) -> list[Match]:
+        """The match at every stage up to `shown`."""
+        return self._states[: len(self.shown.moves) + 1]
+
+    @property
     def choices(self) -> list[str]:
         """Everyone who can take a seat."""
         return [PERSON, *self._agents]
@@ -59,18 +63,26 @@ class Table:
     @property
     def busy(self) -> bool:
         """Whether `advance` has something to do."""
-        agent_is_next = not (self.match.is_over or self._is_persons_turn(self.match))
-        return self.sowing or self.replay_at is not None or (agent_is_next and not self._stalled)
+        return self.sowing or (self._has_automatic_move() and not self.paused)
+
+    @property
+    def can_pause(self) -> bool:
+        """Whether moves follow each other with no person to wait for."""
+        return self.replay_at is not None or not (PERSON in self.players or self.shown.is_over)
 
     @property
     def legal_holes(self) -> tuple[int, ...]:
         """The holes that a person may choose now."""
-        free = not self.busy and self._is_persons_turn(self.match)
+        free = not self.sowing and self.replay_at is None and self._is_persons_turn(self.match)
         return tuple(self.match.position.legal_moves()) if free else ()
 
     @property
     def can_undo(self) -> bool:
-        return not self.busy and any(map(self._is_persons_turn, self._states[:-1]))
+        return (
+            not self.busy
+            and self.replay_at is None
+            and any(map(self._is_persons_turn, self._states[:-1]))
+        )
 
     def sow(self, side: int, hole: int) -> None:
         """Play a person's click. One that is no move changes nothing."""
@@ -83,10 +95,19 @@ class Table:
             self.sowing = False
             if self.replay_at == len(self.match.moves):
                 self.replay_at = None
-        elif self.replay_at is not None:
-            self.replay_at, self.sowing = self.replay_at + 1, True
         elif self.busy:
-            self._let_agent_move()
+            self._start_automatic_move()
+        self.paused &= self.can_pause
+
+    def toggle_pause(self) -> None:
+        """Stop once the move on show has been sown, or go on."""
+        self.paused = self.can_pause and not self.paused
+
+    def step(self) -> None:
+        """Pause, and show one more move unless one is being sown."""
+        self.paused = self.can_pause
+        if self.paused and not self.sowing and self._has_automatic_move():
+            self._start_automatic_move()
 
     def undo(self) -> None:
         """Go back to the last choice that a person made."""
@@ -97,13 +118,9 @@ class Table:
             self._sit_down(states)
 
     def ask_for_hint(self) -> None:
-        """Mark the hole that the Champion would choose."""
+        """Say how the round stands, and mark the holes that keep it so."""
         if self.legal_holes:
-            analysis = Champion(nodes=_HINT_NODES).analyse(self.match.position)
-            self.hint, self.notice = analysis.hole, f"Try hole {analysis.hole}."
-            if not self.match.in_opening:  # where the outlook hangs on guesses and coins
-                outlook = "With best play," if analysis.exact else "At a guess,"
-                self.notice += f" {outlook} your lead ends at {round(analysis.value):+d} seeds."
+            self.hints, self.notice = hint(self.match.position)
 
     def toggle_replay(self) -> None:
         """Show the match from its start, or stop showing it."""
@@ -119,53 +136,57 @@ class Table:
         """Hand one side to another player, who takes over the match as it stands."""
         chosen = self._enrol(player)
         self.players = (self.players[0], chosen) if side else (chosen, self.players[1])
+        paused = self.paused
         self._sit_down(self._states)
+        self.paused = paused and self.can_pause
 
     def set_difficulty(self, difficulty: str) -> None:
-        self.difficulty = one_of("difficulty", difficulty, DIFFICULTIES)
+        self.difficulty = one_of("difficulty", difficulty, list(LEVELS))
 
     def save(self, name: str) -> None:
-        """Write the match. An earlier match is replaced, but no other kind of file."""
-        if (path := self._path(name)).exists():
-            try:
-                Match.load(path)
-            except DataError:
-                raise ValueError(f"{path} is not a saved match, so it was left alone") from None
-        self.match.save(path)
-        self.notice = f"Saved as {path}."
+        path = saved_matches.path_of(self.folder, name)
+        self.notice = saved_matches.save(path, self.match, self.players, self.difficulty)
 
     def load(self, name: str) -> None:
-        self.open(Match.load(self._path(name)))
-        self.notice = f"Loaded {self._path(name)}."
+        """Take up a saved match with its players and difficulty. Two agents wait, paused."""
+        path = saved_matches.path_of(self.folder, name)
+        match, players, difficulty = saved_matches.load(path)
+        self.set_difficulty(difficulty or self.difficulty)
+        bottom, top = (p if p in self.choices else PERSON for p in players or self.players)
+        self.players = bottom, top
+        self.open(match)
+        self.paused, self.notice = self.can_pause, f"Loaded {path}."
+        if absent := [player for player in players or () if player not in self.choices]:
+            self.notice += f" A person sits in for {' and '.join(absent)}, unknown to this board."
 
     def open(self, match: Match) -> None:
         """Take up a match, to replay it or to play on."""
         self._sit_down(list(match.replay()))
 
-    def _path(self, name: str) -> Path:
-        name = name.strip().removesuffix(".json")
-        if not name or Path(name).name != name:
-            raise ValueError(f"Give the match a name without a folder, not {name!r}.")
-        return self._folder / f"{name}.json"
-
     def _sit_down(self, states: list[Match]) -> None:
         # A finished match keeps the names of those who played it.
         names = states[-1].names if states[-1].is_over else self._names()
         self._states = [replace(state, names=names) for state in states]
-        self.sowing = self._stalled = False
-        self.replay_at = self.hint = None
-        self.notice = ""
+        self.sowing = self.paused = self._stalled = False
+        self.replay_at, self.hints, self.notice = None, [], ""
 
     def _play(self, hole: int) -> None:
         self._states.append(self.match.play(hole))
-        self.sowing, self.hint, self.notice = True, None, ""
+        self.sowing, self.hints, self.notice = True, [], ""
 
-    def _let_agent_move(self) -> None:
+    def _has_automatic_move(self) -> bool:
+        waits = self.match.is_over or self._stalled or self._is_persons_turn(self.match)
+        return self.replay_at is not None or not waits
+
+    def _start_automatic_move(self) -> None:
+        if self.replay_at is not None:
+            self.replay_at, self.sowing = self.replay_at + 1, True
+            return
         match, player = self.match, self.players[self.match.player]
         # Seeded by the move's number, so that undoing a move and repeating it gets the same reply.
         rng = np.random.default_rng([match.seed, len(match.moves)])
         try:
-            agent = self._agents[player](match.rules, DIFFICULTIES.index(self.difficulty))
+            agent = self._agents[player](match.rules, self.difficulty)
             self._play(agent(match.position, rng))
         except Exception as error:  # a user's agent may fail in any way, and Jupyter would hide it
             self._stalled = True

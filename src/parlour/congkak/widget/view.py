@@ -1,17 +1,22 @@
 """What the browser is told about the table. It is given no rules, only things to draw."""
 
+from itertools import pairwise
 from typing import Any
 
 from parlour.congkak.match import Match
 from parlour.congkak.widget.animation import frames, still
-from parlour.congkak.widget.players import DIFFICULTIES
+from parlour.congkak.widget.narration import label, narrate, rules_text
+from parlour.congkak.widget.players import LEVELS
 from parlour.congkak.widget.table import Table
+
+_MOVES_TOLD = 30
 
 
 def view_of(table: Table) -> dict[str, Any]:
     """The frames to show, the words around them, and the state of every control."""
     match, latest = table.shown, table.latest
     film = frames(match, latest.moves[-1]) if table.sowing else []
+    recent = pairwise(table.history[-_MOVES_TOLD - 1 :])
     return {
         "frames": [frame._asdict() for frame in film or [still(match)]],
         "burnt": match.position.burnt,
@@ -19,19 +24,24 @@ def view_of(table: Table) -> dict[str, Any]:
         "rounds": match.rounds,
         "round": _round(match),
         "status": _status(table, is_sealed=not film),
-        "notice": table.notice or _news(match),
+        "notice": table.notice,
+        "story": [line for before, after in recent for line in narrate(before, after.moves[-1])],
+        "rules": rules_text(match.rules),
         "mover": None if match.is_over else match.player,
         "legal": table.legal_holes,
-        "hint": table.hint,
+        "hints": table.hints,
         "busy": table.busy,
         "ends_round": len(latest.rounds) > len(match.rounds),
         "replaying": table.replay_at is not None,
+        "paused": table.paused,
+        "can_pause": table.can_pause,
         "can_undo": table.can_undo,
         "can_replay": bool(table.match.moves),
         "players": table.players,
         "choices": table.choices,
         "difficulty": table.difficulty,
-        "difficulties": DIFFICULTIES,
+        "difficulties": list(LEVELS),
+        "saved": sorted(path.stem for path in table.folder.glob("*.json")),
     }
 
 
@@ -46,9 +56,12 @@ def _status(table: Table, is_sealed: bool) -> str:
     if table.sowing and is_sealed:
         return f"{name} chose in secret."
     if table.sowing:
-        return "Sowing…" if match.in_opening else f"{name}: sowing hole {table.latest.moves[-1]}…"
+        hole = label(match.rules, table.latest.moves[-1])
+        return "Sowing…" if match.in_opening else f"{name}: sowing hole {hole}…"
     if match.is_over:
         return _result(match)
+    if table.paused:
+        return f"Paused: {name} to choose."
     if table.replay_at is not None:
         return f"{name} to choose…"
     if table.busy:
@@ -72,16 +85,3 @@ def _result(match: Match) -> str:
     if match.winner is None:
         return f"The match is tied, {score}."
     return f"{match.names[match.winner]} won the match, {score}."
-
-
-def _news(match: Match) -> str:
-    """At the start of a later round, why the board has just changed."""
-    if match.is_over or not match.rounds or match.position.history:
-        return ""
-    losses = [
-        f" {name} could not refill {burnt} hole{'s' * (burnt > 1)}, now burnt."
-        for name, burnt in zip(match.names, match.position.burnt, strict=True)
-        if burnt
-    ]
-    first, second = match.rounds[-1]
-    return f"Round {len(match.rounds)} ended {first}:{second}.{''.join(losses)}"

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from parlour.congkak.ratings import runs_of
 from parlour.congkak.tournaments import Tournament
 from parlour.study.paths import DATA
 
@@ -18,15 +19,23 @@ def printed_table() -> pd.DataFrame:
 
 
 def plausibility(results: Tournament, printed: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """Two-sided p-values for each printed row, from runs of ten matches resampled from `results`.
+    """Two-sided p-values for each printed row, from sets of ten matches resampled from `results`.
+
+    As in the paper, the ten matches of a set are played by one net.
 
     `p_score` is for the first player's share of the rounds, and `p_rounds` for their number. A
     row's rounds are the sum of its outcomes, where the printed total differs.
     """
     rng, rows = np.random.default_rng(seed), []
     for (first, second), counts in zip(printed.index, printed[OUTCOMES].to_numpy(), strict=True):
-        matches = results.between(first, second)[OUTCOMES].to_numpy()
-        runs = matches[rng.integers(len(matches), size=(_RESAMPLES, PROTOCOL_MATCHES))].sum(axis=1)
+        played = results.between(first, second)
+        labels = runs_of(played).to_numpy()  # in rising order
+        if len(set(labels)) == len(labels):  # no net: any ten matches are as good as any other
+            labels = np.zeros_like(labels)
+        _, starts, sizes = np.unique(labels, return_index=True, return_counts=True)
+        nets = rng.integers(len(starts), size=(_RESAMPLES, 1))
+        drawn = starts[nets] + rng.integers(sizes[nets], size=(_RESAMPLES, PROTOCOL_MATCHES))
+        runs = played[OUTCOMES].to_numpy()[drawn].sum(axis=1)
         rows.append(
             (_two_sided(_score(runs), _score(counts)), _two_sided(runs.sum(axis=1), counts.sum()))
         )

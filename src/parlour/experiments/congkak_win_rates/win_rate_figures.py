@@ -30,8 +30,25 @@ def all_pairs_figure(scores: pd.DataFrame) -> Figure:
     """The first seat's score in every seating."""
     names = scores.index.unique("first")
     score, low, high = (100 * scores[column].unstack().loc[names, names] for column in scores)
-    figure, axes = heat_map(score, (high - low) / 2, "First seat's score (% of rounds)", 50, 50)
+    margins = (high - score).clip(lower=score - low)
+    figure, axes = heat_map(score, margins, "First seat's score (% of rounds)", 50, 50)
     axes.set(xlabel="Second seat", ylabel="First seat", title="Who beats whom, with 95% margins")
+    return figure
+
+
+def spread_figure(pooled: pd.DataFrame, nets: pd.DataFrame) -> Figure:
+    """Pooled scores with their intervals, over a mark for each net."""
+    figure, axes = plt.subplots(figsize=(7.5, 1.6 + 0.36 * len(pooled)))
+    rows = pooled.index.get_indexer(nets.index.droplevel(-1))
+    offsets = 0.16 + 0.03 * (nets.index.get_level_values(-1).to_numpy() % 7)
+    axes.plot(
+        100 * nets["estimate"], rows + offsets, ".", color=PALETTE[1], alpha=0.6, label="One net"
+    )
+    plot_dots(axes, 100 * pooled, "All nets, with a 95% interval")
+    axes.axvline(50, color="black", linewidth=0.8)
+    axes.set(xlabel="Score of the agent named first (% of rounds)", xlim=(-3, 103))
+    axes.set_title("How much a score depends on the luck of training")
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 

@@ -1,12 +1,13 @@
 """What notebook 04 tabulates and claims."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from parlour.congkak import Rules
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
+from parlour.congkak.ratings import runs_of
 from parlour.congkak.tournaments import Tournament
 from parlour.experiments.congkak_win_rates import win_rate_figures as figures
 from parlour.experiments.congkak_win_rates.paper_table import (
@@ -16,12 +17,17 @@ from parlour.experiments.congkak_win_rates.paper_table import (
     printed_table,
 )
 from parlour.experiments.congkak_win_rates.random_play import random_rounds
-from parlour.study import Experiment, Interval, Verdict, mean_interval, proportion_interval, step
+from parlour.study import Criterion, Experiment, Interval, mean_interval, step
 from parlour.study.errors import require_int
 from parlour.study.files import csv_text
-from parlour.study.plots import interval_table
+from parlour.study.plots import dots_figure, interval_table
 
-_SOURCE = "ChePa et al., Findings and Table 1"
+_CLAIMS = {
+    "minmax-best": "MinMax beats every other agent",
+    "nn-worst": "The neural network is the worst agent, below even Random",
+    "minmax-two-rounds": "MinMax needs about two rounds to win a match",
+    "minmax-self-play": "Against itself, MinMax in the first seat wins 0 rounds of 54",
+}
 _RIVALS = ("Random", "NN", "Neural MinMax")
 _SCORE = ["score", "low", "high"]
 
@@ -55,7 +61,7 @@ class WinRates(Experiment):
         printed = printed_table()
         first_ten = Tournament(results.matches[results.matches["match"] < PROTOCOL_MATCHES])
         both = {"printed": printed, "ours": first_ten.table().loc[printed.index, printed.columns]}
-        return self.table("protocol", pd.concat(both, axis=1), tolerance=45)
+        return self.table("protocol", pd.concat(both, axis=1), exact=False)
 
     @step
     def ten_rows(self, results: Tournament, seed: int) -> pd.DataFrame:
@@ -63,34 +69,100 @@ class WinRates(Experiment):
         printed = printed_table()
         shares = (printed["first_wins"] + printed["ties"] / 2) / printed[OUTCOMES].sum(axis=1)
         scores = results.table().loc[printed.index, _SCORE].assign(printed=shares)
-        self.table("scores", scores, tolerance=0.15)
+        self.table("scores", scores, exact=False)
         alt = "The first seat's score in the paper's ten rows, as printed and as we measure it."
         self.figure("ten_rows", figures.ten_rows_figure(scores), alt)
         p_values = plausibility(results, printed, seed)
         self.export("plausibility.csv", csv_text(p_values))
-        return scores.join(p_values).round(3).assign(plausible=_plausible(p_values))
+        fits = (p_values >= 0.025).all(axis=1)  # two tests share a 5% level
+        return scores.join(p_values).round(3).assign(plausible=fits.map({True: "yes", False: "no"}))
 
     @step
     def all_pairs(self, results: Tournament, seed: int) -> pd.DataFrame:
         """Draw every seating's score, and rate the agents."""
-        scores = self.table("all_pairs", results.table()[_SCORE], tolerance=0.15)
+        scores = self.table("all_pairs", results.table()[_SCORE], exact=False)
         alt = "A grid of the first seat's score for every pair of agents."
         self.figure("all_pairs", figures.all_pairs_figure(scores), alt)
         ratings = results.ratings(seed).loc[list(scores.index.unique("first"))]
-        return self.table("ratings", ratings, tolerance=200).round().astype(int)
+        words = {1: "at least {low:.0f}", -1: "at most {high:.0f}"}
+        shown = [
+            words.get(int(row["bound"]), "{elo:.0f} [{low:.0f}, {high:.0f}]").format_map(row)
+            for _, row in self.table("ratings", ratings, exact=False).iterrows()
+        ]
+        heading = f"Elo above {ratings.index[0]} (95% interval)"
+        return pd.DataFrame({heading: shown}, ratings.index)[1:]
 
     @step
-    def minmax_scores(self, results: Tournament, varied: Tournament) -> pd.DataFrame:
-        """MinMax's score against each rival, under the paper's rules and from varied starts."""
-        both = {"paper's rules": _minmax(results), "balanced openings": _minmax(varied)}
+    def spread(self, results: Tournament, meetings: Sequence[tuple[str, str]]) -> None:
+        """Draw each meeting's score, pooled and net by net."""
+        pooled = interval_table(
+            {pair: results.score(*pair) for pair in meetings}, "agent", "against"
+        )
+        scores = {(*pair, n): each for pair in meetings for n, each in _by_net(results, *pair)}
+        nets = self.table("by_net", interval_table(scores, "agent", "against", "net"), exact=False)
+        alt = "The scores of NN and Neural MinMax against other agents, pooled and for each net."
+        self.figure("nets", figures.spread_figure(pooled, nets), alt)
+
+    @step
+    def judge_ranking(self, results: Tournament, best: Criterion, worst: Criterion) -> None:
+        """The claims that MinMax beats all the others, and that all the others beat NN."""
+        minmax = {name: results.score("MinMax", name) for name in _RIVALS}
+        nn = {name: results.score("NN", name) for name in ("Random", "MinMax", "Neural MinMax")}
+        measured = "MinMax's share of rounds against its hardest opponent"
+        self._judge("minmax-best", measured, min(minmax.values()), best, minmax)
+        measured = "NN's share of rounds against its easiest opponent"
+        self._judge("nn-worst", measured, max(nn.values()), worst, nn)
+
+    @step
+    def judge_length(self, results: Tournament, criterion: Criterion) -> None:
+        """The claim about the length of MinMax's matches, over the paper's three seatings."""
+        each = {name: results.between(name, "MinMax") for name in _RIVALS}
+        measured = "Rounds in a match of MinMax against another agent"
+        value, parts = _length(pd.concat(each.values())), {n: _length(r) for n, r in each.items()}
+        self._judge("minmax-two-rounds", measured, value, criterion, parts, ".1f")
+
+    @step
+    def judge_self_play(self, results: Tournament, criterion: Criterion) -> None:
+        """The claim of the table's last row."""
+        measured = "The first seat's share of rounds when MinMax plays itself"
+        self._judge(
+            "minmax-self-play", measured, results.first_score("MinMax", "MinMax"), criterion
+        )
+
+    @step
+    def judge_balanced(self, results: Tournament, varied: pd.DataFrame, best: Criterion) -> None:
+        """Whether MinMax is still best from balanced openings, given `compare_agents`' table."""
+        usual = {name: results.score("MinMax", name) for name in _RIVALS}
+        fair = {name: Interval(*varied[_SCORE].loc[("MinMax", name), :]) for name in _RIVALS}
+        both = {"paper's rules": usual, "balanced openings": fair}
         tables = {name: interval_table(scores, "MinMax against") for name, scores in both.items()}
-        return self.table("minmax_scores", pd.concat(tables, axis=1), tolerance=0.15).round(3)
+        self.table("minmax_scores", pd.concat(tables, axis=1), exact=False)
+        panels = {name: 100 * table for name, table in tables.items()}
+        title, label = "MinMax against each rival", "MinMax's score (% of rounds, 95% interval)"
+        alt = (
+            "MinMax's score against each rival, under the paper's rules and from balanced openings."
+        )
+        self.figure("openings", dots_figure(panels, title, label, 50), alt)
+        measured = "MinMax's share of rounds against its hardest opponent, from balanced openings"
+        self._judge("minmax-best/balanced", measured, min(fair.values()), best, fair)
 
     @step
-    def by_teacher(self, scores: Mapping[tuple[str, int], Interval]) -> pd.DataFrame:
-        """Each net's score against Random."""
-        table = interval_table(scores, "teachers", "run")
-        return self.table("nn_by_teacher", table, tolerance=0.3).round(3)
+    def judge_taught(self, played: Mapping[str, Tournament], worst: Criterion) -> None:
+        """Whether NN is below Random if it learns beforehand. The first teachers are judged."""
+        scores = {kind: each.score("NN", "Random") for kind, each in played.items()}
+        runs = {(kind, n): s for kind in played for n, s in _by_net(played[kind], "NN", "Random")}
+        nets = self.table("nn_by_teacher", interval_table(runs, "teachers", "run"))
+        figure = figures.spread_figure(interval_table(scores, "teachers"), nets)
+        figure.axes[0].set(xlabel="Score against Random (% of rounds)", ylabel="Teachers")
+        figure.axes[0].set_title("NN, when it has learned beforehand")
+        self.figure("teachers", figure, "The score against Random of nets with different teachers.")
+        measured = "The share of rounds against Random of NN trained beforehand"
+        self._judge("nn-worst/taught", measured, next(iter(scores.values())), worst)
+
+    @step
+    def bench(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Keep what `compare_agents` found."""
+        return self.table("bench", scores, exact=False).round(3)
 
     @step
     def by_depth(self, played: Mapping[tuple[str, int], Tournament]) -> None:
@@ -115,74 +187,40 @@ class WinRates(Experiment):
         table = pd.DataFrame(rows).T.rename_axis(["opening", "tie_break", "depth"])
         return pd.DataFrame(self.table("self_play", table).unstack().round(2))
 
-    @step
-    def judge(
+    def _judge(
         self,
-        results: Tournament,
-        varied: Tournament,
-        seed: int,
-        even_score: float,
-        too_many_rounds: float,
+        key: str,
+        measured: str,
+        value: Interval,
+        criterion: Criterion,
+        by_opponent: Mapping[str, Interval] | None = None,
+        number_format: str = ".0%",
     ) -> None:
-        """Give each of the paper's claims its verdict."""
-        usual, balanced = _minmax(results), _minmax(varied)
-        hardest = min(balanced, key=balanced.__getitem__)
-        ahead = [all(s.low > even_score for s in each.values()) for each in (usual, balanced)]
-        self.claim(
-            "minmax-best",
-            source=_SOURCE,
-            says="MinMax beats every other agent",
-            measured="MinMax's score from balanced openings against its hardest opponent, "
-            + hardest,
-            value=balanced[hardest],
-            verdict=Verdict.of(ahead),
-            note=f"Under the paper's rules: {_listed(usual, '.0%')}",
-            number_format=".1%",
+        """Record the claim `key`, or with "claim/variation" some evidence for it."""
+        headline, _, variation = key.partition("/")
+        parts = (
+            f"{v.estimate:{number_format}} against {n}" for n, v in (by_opponent or {}).items()
         )
-        nn = {name: results.score("NN", name) for name in ("Random", "MinMax", "Neural MinMax")}
         self.claim(
-            "nn-worst",
-            source=_SOURCE,
-            says="The neural network is the worst agent, below even Random",
-            measured="NN's share of rounds against Random",
-            value=nn["Random"],
-            verdict=Verdict.of(all(score.high < even_score for score in nn.values())),
-            note=_listed(nn, ".1%"),
-            number_format=".1%",
-        )
-        needed = {n: mean_interval(results.between(n, "MinMax")["rounds"]) for n in _RIVALS}
-        self.claim(
-            "minmax-two-rounds",
-            source=_SOURCE,
-            says="MinMax needs about two rounds to win a match",
-            measured="Rounds in a match of Random against MinMax",
-            value=needed["Random"],
-            verdict=Verdict.of([rounds.estimate < too_many_rounds for rounds in needed.values()]),
-            note=_listed(needed, ".1f"),
-            number_format=".1f",
-        )
-        twins = results.between("MinMax", "MinMax")
-        one_sided = twins[["first_wins", "second_wins"]].max(axis=1) == twins["rounds"]
-        plausible = _plausible(plausibility(results, printed_table(), seed))
-        self.claim(
-            "minmax-self-play",
-            source=_SOURCE,
-            says="Against itself, MinMax in the first seat wins 0 rounds of 54",
-            measured="Matches of MinMax against itself in which one player wins every round",
-            value=proportion_interval(one_sided.sum(), len(twins)),
-            verdict=Verdict.of(plausible["MinMax", "MinMax"]),
-            note="Either seat is as likely to be that player",
-            number_format=".1%",
+            key.replace("/", "-"),
+            source="ChePa et al., Findings and Table 1",
+            says=_CLAIMS[headline],
+            measured=measured,
+            value=value,
+            criterion=criterion,
+            evidence_for=headline if variation else "",
+            note="; ".join(parts),
+            number_format=number_format,
         )
 
 
-def _minmax(results: Tournament) -> dict[str, Interval]:
-    return {name: results.score("MinMax", name) for name in _RIVALS}
+def _by_net(results: Tournament, agent: str, opponent: str) -> Iterator[tuple[int, Interval]]:
+    """Each net's number and its score, with an interval for the luck of its matches alone."""
+    rows = pd.concat([results.between(agent, opponent), results.between(opponent, agent)])
+    for number, (_, matches) in enumerate(rows.groupby("run"), 1):
+        yield number, Tournament(matches.drop(columns="run")).score(agent, opponent)
 
 
-def _plausible(p_values: pd.DataFrame) -> "pd.Series[bool]":
-    return (p_values >= 0.025).all(axis=1)  # two tests share a 5% level
-
-
-def _listed(values: Mapping[str, Interval], number_format: str) -> str:
-    return "; ".join(f"{value:{number_format}} against {name}" for name, value in values.items())
+def _length(matches: pd.DataFrame) -> Interval:
+    runs = runs_of(matches)
+    return mean_interval(matches["rounds"], runs if runs.nunique() > 1 else None)

@@ -1,0 +1,172 @@
+"""What the board says: what a move did and why, the rules, and hints."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from parlour.congkak.agents import Champion
+from parlour.congkak.analysis.exact_value import SearchLimitError
+from parlour.congkak.analysis.round_outcome import advise
+from parlour.congkak.match import Match
+from parlour.congkak.position import Position
+from parlour.congkak.rules import Rules
+from parlour.congkak.widget.animation import Film, film_of
+
+Line = tuple[int | None, str]  # the player that it is about, if any, and its words
+
+_ENDINGS = {
+    "store": "The last seed fell in {own} store: another turn.",
+    "capture": "The last seed fell in an empty hole of {own} own, and captured {opposite} "
+    "opposite. The turn ends.",
+    "lone capture": "The last seed fell in an empty hole of {own} own, so it was banked; there was "
+    "nothing opposite. The turn ends.",
+    "no capture": "The last seed fell in an empty hole of {own} own, where these rules allow no "
+    "capture this time. The turn ends.",
+    "empty": "The last seed fell in an empty hole on the other side. The turn ends.",
+    "occupied": "The last seed fell among others. The turn ends.",
+    "taken": "The other hand took the last seed first. The turn ends.",
+}
+
+
+def label(rules: Rules, hole: int) -> int:
+    """A hole's number on the board and the keyboard: how far it is from its owner's store."""
+    return rules.holes - hole
+
+
+@lru_cache(maxsize=256)
+def narrate(before: Match, hole: int) -> tuple[Line, ...]:
+    """What came of choosing `hole`, up to the next choice."""
+    film, after, names = film_of(before, hole), before.play(hole), before.names
+    if not film.frames:
+        return ((0, f"{names[0]} chose in secret."),)
+    lines: list[Line] = [(p, text) for p in (0, 1) if (text := " ".join(_sowing(before, film, p)))]
+    if len(after.rounds) > len(before.rounds):
+        lines.append((None, " ".join(_round_end(film, after))))
+    elif before.in_opening and not after.in_opening:
+        reason = "by the toss of a coin" if film.is_tied else "for finishing last"
+        if not any(after.position.holes[1 - after.player]):
+            reason = "as the other row is empty"
+        lines.append((None, f"The opening is over. Next to move, {reason}: {names[after.player]}."))
+    elif not before.in_opening:
+        due = before.player if film.landings[-1][1] == "store" else 1 - before.player
+        if after.player != due:
+            lines.append((None, f"{names[due]} must pass, having no seeds."))
+    return tuple(lines)
+
+
+def _sowing(before: Match, film: Film, player: int) -> Iterator[str]:
+    name, first, last = before.names[player], film.frames[0], film.frames[-1]
+    drops = [frame for frame in film.frames if frame.event == "drop" and frame.places[player]]
+    landings = [(kind, seeds) for who, kind, seeds in film.landings if who == player]
+    if not first.hands[player]:
+        return
+    sown = next(frame for frame in reversed(film.frames) if frame.event != "sweep")
+    what = f"hole {label(before.rules, film.chosen[player])}" if player in film.chosen else "on"
+    yield f"{name} sowed {what} and banked {sown.stores[player] - first.stores[player]}."
+    if any((side, n) == f.places[player] for f in drops for side, n in _after_burnt(before)):
+        yield "Burnt holes were skipped."
+    if relays := sum(kind == "relay" for kind, _ in landings):
+        yield f"It took {_count(relays, 'relay')}, as a last seed among others picks them up."
+    if last.hands[player]:
+        yield f"Still in hand: {_count(last.hands[player], 'seed')}."
+    else:
+        kind, seeds = landings[-1]
+        own = "your" if name == "You" else "their"
+        kind = "lone capture" if seeds == 1 else kind
+        ending = _ENDINGS[kind].format(own=own, opposite=_count(seeds - 1, "seed"))
+        yield ending if any(map(any, last.holes)) else ending.replace(": another turn", "")
+
+
+def _after_burnt(match: Match) -> list[tuple[int, int]]:
+    """The places that a hand reaches only by passing over burnt holes."""
+    return [(side, burnt) for side, burnt in enumerate(match.position.burnt) if burnt]
+
+
+def _round_end(film: Film, after: Match) -> Iterator[str]:
+    names, rules, stores = after.names, after.rules, after.rounds[-1]
+    if film.frames[-1].event == "sweep":
+        left = list(map(sum, film.frames[-2].holes))
+        yield f"{names[left.index(0)]} ran out of seeds, so the round ends."
+        yield f"{names[1 - left.index(0)]} banked the {max(left)} left in the other row."
+    else:
+        yield "Every hole is empty, so the round ends."
+    loser, score = int(stores[1] < stores[0]), f"{max(stores)} to {min(stores)}"
+    yield (
+        f"It is tied, {score}."
+        if stores[0] == stores[1]
+        else f"{names[not loser]} won it, {score}."
+    )
+    if after.is_over and stores[loser] < rules.seeds:
+        yield f"{names[loser]} could not refill one hole, so the match is over."
+    elif after.is_over:
+        yield "That was the last round."
+    elif stores[0] != stores[1]:
+        burnt = _count(after.position.burnt[loser], "hole")
+        yield f"{names[loser]} could not refill {burnt}, now burnt, and will start the next round."
+
+
+def hint(position: Position) -> tuple[list[int], str]:
+    """The holes to mark for the player to move, and what to say of them."""
+    try:
+        value, results, mix = advise(position)
+    except SearchLimitError:
+        return _guess(position, "This round is too large to solve.")
+    if mix is not None:
+        holes = [hole for hole, chance in mix.items() if chance > 0]
+        plan = ", ".join(f"hole {label(position.rules, h)} ({mix[h]:.0%})" for h in holes[::-1])
+        worth = f"You both choose at once. Best play scores {value:.0%}, a tie counting half"
+        if len(holes) > 1:
+            return holes, f"{worth}, by picking at random among {plan}."
+        return holes, f"{worth}: choose {_listed(position, holes)}."
+    if value == 0:
+        return _guess(position, "Against best play this round is lost, whichever hole you choose.")
+    holes = [hole for hole, result in results.items() if result > value - 1e-9]
+    state = {1: "is won", 0.5: "is drawn"}.get(value, f"is worth {value:.0%}")
+    if position.rival is not None and value == 0.5:  # it may be a win or a loss by a coin
+        state = "is even"
+    words = f"With best play this round {state}. To keep it so, choose {_listed(position, holes)}."
+    if unsettled := set(position.legal_moves()) - set(results):
+        words += f" Not worked out: {_listed(position, unsettled)}."
+    return holes, words
+
+
+def _guess(position: Position, reason: str) -> tuple[list[int], str]:
+    holes = [Champion(nodes=200_000).analyse(position).hole]
+    return holes, f"{reason} Try {_listed(position, holes)} to gather the most."
+
+
+def _listed(position: Position, holes: Iterable[int]) -> str:
+    *others, last = sorted(label(position.rules, hole) for hole in holes)
+    return f"hole {', '.join(map(str, others))} or {last}" if others else f"hole {last}"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def rules_text(rules: Rules) -> list[str]:
+    """The rules of this variant, a point at a time."""
+    provisos = {
+        " There must be seeds opposite.": rules.capture_needs_opposite,
+        " The move must have passed your store.": rules.capture_needs_lap,
+    }
+    points = {
+        "Gather more seeds in your store than the other player. Choose one of your holes: its "
+        "seeds are sown clockwise, one a hole, into your own store but not the other.": True,
+        "Last seed in your store: take another turn. Holes are numbered from your store, so hole "
+        "3 with 3 seeds ends there.": True,
+        "Last seed among others, on either side: they are all picked up and sown on. That is a "
+        "relay.": rules.relay,
+        "Last seed among others: your turn ends.": not rules.relay,
+        "Last seed in an empty hole: your turn ends. If the hole is yours, you first capture that "
+        "seed and all those opposite." + "".join(filter(provisos.get, provisos)): True,
+        "In the opening both players sow at once, until each has ended a turn. Whoever finishes "
+        "last moves next.": rules.opening == "simultaneous",
+        "A round ends when a row is empty. Each player banks what is left in their "
+        "row.": not rules.play_out,
+        "A player with no seeds passes. A round ends when every hole is empty.": rules.play_out,
+        "For the next round you refill your holes from your store. Those that you can't fill are "
+        "burnt: skipped until you win the seeds back. The loser starts.": rules.max_rounds > 1,
+        f"The match ends after {rules.max_rounds} rounds, or when a player can't fill one hole. "
+        "Whoever then has more seeds wins.": rules.max_rounds > 1,
+    }
+    return [point for point, applies in points.items() if applies]

@@ -14,7 +14,9 @@ import nbformat
 import papermill
 import pytest
 
+from parlour.runner import stored_outputs
 from parlour.runner.notebooks import find_notebooks
+from parlour.runner.stored_outputs import outputs_digest
 from parlour.runner.verify import compare
 from parlour.study.paths import REFERENCE, ROOT
 from parlour.study.record.claims import load_claims
@@ -33,10 +35,48 @@ def results(tmp_path_factory):
 
 
 @each_notebook
-def test_a_notebook_is_committed_clean_with_documented_parameters(notebook):
+def test_stored_outputs_are_those_of_the_source_and_the_reference(notebook):
+    document = json.loads(notebook.path.read_bytes())
+    stored = document["metadata"]["parlour"]["outputs_digest"]
+    assert stored == outputs_digest(notebook.name, document), "run `make reference`"
+
+
+def test_the_digest_notices_an_edit_to_code_outputs_or_reference(tmp_path, monkeypatch):
+    [notebook] = find_notebooks(["01"])
+    shutil.copytree(REFERENCE / notebook.name, tmp_path / notebook.name)
+    monkeypatch.setattr(stored_outputs, "REFERENCE", tmp_path)
+    document = json.loads(notebook.path.read_bytes())
+    digests = {outputs_digest(notebook.name, document)}
+    for part in ("source", "outputs"):
+        document["cells"][-1][part].pop()
+        digests.add(outputs_digest(notebook.name, document))
+    next(tmp_path.glob("*/tables/*.csv")).write_text("changed")
+    assert len(digests | {outputs_digest(notebook.name, document)}) == 4
+
+
+@each_notebook
+def test_stored_outputs_read_in_a_viewer_without_scripts_or_styles(notebook):
     document = nbformat.read(notebook.path, 4)
     nbformat.validate(document)
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in document.cells)
+    outputs = [output for cell in document.cells for output in cell.get("outputs", ())]
+    assert outputs
+    for output in outputs:
+        assert output.output_type != "error" and output.get("name") != "stderr"
+        data = output.get("data", {"text/plain": output.get("text")})
+        assert all(kind.startswith(("text/", "image/")) for kind in data)
+        words = "".join(data[kind] for kind in data if kind != "image/png")
+        assert not re.search(r"(?<![\w/+])/(tmp|home|root|work|Users|var)/|it/s\]|<script", words)
+        assert "<style" not in data.get("image/svg+xml", "")
+        if "image/png" in data:
+            assert output.metadata["image/png"]["alt"]
+
+
+def test_the_notebooks_are_small_enough_to_browse():
+    assert sum(notebook.path.stat().st_size for notebook in NOTEBOOKS) < 8e6
+
+
+@each_notebook
+def test_parameters_are_documented(notebook):
     assert all(parameter.comment for parameter in notebook.parameters.values())
     statements = ast.parse(notebook.code).body
     annotated = [line.target.id for line in statements if isinstance(line, ast.AnnAssign)]
@@ -86,25 +126,32 @@ def test_plain_papermill_gives_the_runners_tables(results, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium on the PATH")
-def test_the_report_reads_offline(results):
-
+def test_the_report_reads_offline_on_a_phone(results):
     from playwright.sync_api import sync_playwright
 
     pages = sorted(results.glob("*.html"))
     assert len(pages) == len(NOTEBOOKS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_context(offline=True).new_page()
+        page = browser.new_context(offline=True, viewport={"width": 390, "height": 844}).new_page()
         requested = []
         page.on("request", lambda request: requested.append(request.url))
         for path in pages:
             page.goto(path.as_uri())
-            assert page.evaluate("[...document.images].every(image => image.naturalWidth)"), path
+            assert page.evaluate("[...document.images].every(i => i.naturalWidth && i.alt)"), path
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+            assert "quick profile" in page.inner_text("main > :first-child")
             assert not page.locator("details[open], script").count()
             assert "\\frac" not in (text := page.inner_text("main")) and "$$" not in text
             for link in page.evaluate("[...document.links].map(link => link.href)"):
-                assert link.startswith("https:") or Path(url2pathname(urlsplit(link).path)).exists()
+                if (parts := urlsplit(link)).scheme != "https":
+                    target = Path(url2pathname(parts.path)).read_bytes()
+                    assert not parts.fragment or f'id="{parts.fragment}"'.encode() in target, link
         assert len(requested) == len(pages)
         page.goto((results / "index.html").as_uri())
-        assert "(reference)" not in page.inner_text("main")
+        assert "your own run" in page.inner_text("main")
+        assert page.locator('a[href*="#cell-id="]').count() >= 15
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+        assert page.evaluate("document.activeElement.id") == "main"
         browser.close()

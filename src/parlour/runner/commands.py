@@ -5,8 +5,9 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from parlour.runner.batch import Job, plan_jobs, run_jobs
+from parlour.runner.batch import EXECUTED_FILE, Job, plan_jobs, run_jobs
 from parlour.runner.notebooks import OUT_DIR, PROFILES_FILE, RESULTS_DIR, find_notebooks
 from parlour.runner.out_folder import clear, exclusive
 from parlour.study.files import csv_text, write_atomically
@@ -102,8 +103,9 @@ def tolerances(options: Namespace) -> int:
 
 
 def reference(options: Namespace) -> int:
-    """Adopt a run of the paper profile as the reference, and update the docs' figures."""
+    """Adopt a run of the paper profile: its results, the notebooks' outputs, the docs' figures."""
     from parlour.runner.reference import adopt, stale_pages
+    from parlour.runner.stored_outputs import store_outputs
 
     _require_checkout()
     jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
@@ -112,6 +114,13 @@ def reference(options: Namespace) -> int:
             return 1
         for job in jobs:
             adopt(out / job.label)
+            store_outputs(job.label, out / job.label / EXECUTED_FILE)
+    # The overview is stored as a fresh clone would run it: on the reference, not on this run.
+    [overview] = plan_jobs(find_notebooks(["00"]), "paper", {RESULTS_DIR: str(REFERENCE)})
+    with TemporaryDirectory() as scratch:
+        if _execute([overview], Path(scratch), options):
+            return 1
+        store_outputs(overview.label, Path(scratch, overview.label, EXECUTED_FILE))
     for path, text in stale_pages().items():
         print(f"Updated {write_atomically(path, text)}")
     return 0

@@ -1,4 +1,3 @@
-import pyspiel
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +10,7 @@ ACTIONS = dict(enumerate(["Pass", "X", "XX", *BIDS], start=52))
 
 @given(st.lists(st.integers(0, 3), max_size=16))
 def test_the_laws_agree_with_openspiel(choices):
+    pyspiel = pytest.importorskip("pyspiel")
     state = pyspiel.load_game("bridge(use_double_dummy_result=false)").new_initial_state()
     for card in range(52):
         state.apply_action(card)

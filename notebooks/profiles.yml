@@ -33,4 +33,11 @@ quick:
     champion_nodes: 2000
     minmax_depth: 6
     budgets: [100, 1000]
-  09_play_congkak: {max_rounds: 2}
+  09_play_congkak: {max_rounds: 2, n_matches: 4}
+  10_final_contract:
+    n_train: 1000
+    n_test: 500
+    n_seeds: 2
+    n_network: 50
+    n_samples: 100
+    n_lead_samples: 6

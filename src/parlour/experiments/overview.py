@@ -51,7 +51,8 @@ class Overview:
             ]
             for name, found in self.claims.items()
         }
-        return replace(self, claims={name: found for name, found in chosen.items() if found})
+        asked = (name for prefix in prefixes for name in chosen if name.startswith(prefix[:2]))
+        return replace(self, claims={name: chosen[name] for name in asked if chosen[name]})
 
     def picture(self, path: str) -> None:
         """Show the figure NOTEBOOK/figures/NAME, if its run drew one."""

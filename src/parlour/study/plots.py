@@ -62,6 +62,7 @@ def dots_figure(
         if line is not None:
             axes.axvline(line, color="black", linewidth=0.8)
         axes.set_title(heading, parse_math=False)
+        axes.locator_params("x", nbins=6)
     figure.suptitle(title, x=0.01, ha="left")
     figure.supxlabel(label, size=10)
     return figure

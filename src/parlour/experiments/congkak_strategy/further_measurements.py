@@ -1,5 +1,6 @@
 """What notebook 07 measures besides the solution: margins, whole matches and ratings."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -122,7 +123,7 @@ class FurtherMeasurements(Experiment):
         played = duels.rounds(agent, len(duels.openings))
         self.finding(
             "champion",
-            measured=f"Score of {name_of(agent)} against {name_of(duels.opponent)} from balanced "
+            measured=f"Score of {_short_name(agent)} against {_short_name(duels.opponent)} from balanced "
             "openings",
             value=played.score(*ROLES),
             note=f"{len(played.matches):,} rounds, each opening from both seats",
@@ -145,7 +146,7 @@ class FurtherMeasurements(Experiment):
         scores = interval_table({n: each.score(*ROLES) for n, each in played.items()}, "nodes")
         leads = interval_table({n: mean_lead(each) for n, each in played.items()}, "nodes")
         self.table("budget", pd.concat({"score": scores, "lead": leads}, axis=1))
-        figure = figures.budget_figure(scores, leads, name_of(duels.opponent))
+        figure = figures.budget_figure(scores, leads, _short_name(duels.opponent))
         self._file_figure(
             "budget", figure, "Champion's score and final lead against its nodes a move."
         )
@@ -158,7 +159,7 @@ class FurtherMeasurements(Experiment):
         self.timings("equal_time", pd.DataFrame({"seconds a move": used}).rename_axis("agent"))
         self.finding(
             "champion-equal-time",
-            measured=f"Champion's score against {name_of(duels.opponent)} with the same time "
+            measured=f"Champion's score against {_short_name(duels.opponent)} with the same time "
             "a move",
             value=played.score(*ROLES),
             timed=True,
@@ -173,7 +174,7 @@ class FurtherMeasurements(Experiment):
         self.table("whole_matches", interval_table(won, "Champion"))
         self.finding(
             "champion-matches",
-            measured=f"Whole matches that Champion wins against {name_of(duels.opponent)}",
+            measured=f"Whole matches that Champion wins against {_short_name(duels.opponent)}",
             value=seeing,
             note=f"{blind:.0%} when it ignores the other hand in the opening",
             number_format=".0%",
@@ -190,6 +191,11 @@ class FurtherMeasurements(Experiment):
         label = f"Elo rating above {next(iter(agents))}, with 95% intervals"
         figure = dots_figure({"": ratings}, "The rating ladder", label)
         self._file_figure("ladder", figure, "Each agent's Elo rating from balanced openings.")
+
+
+def _short_name(agent: Agent) -> str:
+    """As the notebook writes it: MinMax(8), for MinMax(depth=8, tie_break='random')."""
+    return re.sub(r"\(\w+=(\d+).*", lambda found: f"({int(found[1]):,})", name_of(agent))
 
 
 def _blind(agent: Agent, position: Position, rng: np.random.Generator) -> int:

@@ -56,7 +56,7 @@ def plan_gains(deals: Deals, plans: Mapping[str, Plan], vulnerable: bool) -> pd.
 
 def plans_figure(deals: Deals, table: pd.DataFrame) -> Figure:
     """What each plan of `plan_gains` gains on the first."""
-    figure, (axes,) = _beside_hands(deals, "What should South do?", 1)
+    figure, (axes,) = _beside_hands(deals, "What each plan gains", 1)
     plot_dots(axes, table)
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_xlabel(f"Points gained on “{table.index[0]}” (95% interval)", parse_math=False)

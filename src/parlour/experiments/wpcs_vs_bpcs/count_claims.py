@@ -49,14 +49,19 @@ class WorkAgainstBamberger(CascadeStudy):
         return self.table("paper_gain", table, exact=False).round(4)
 
     @step
-    def judge_variations(self, duels: Mapping[str, pd.DataFrame], superior: Criterion) -> None:
-        """Judge Bamberger's gain for each kind of contract and each input."""
+    def judge_variations(
+        self, duels: Mapping[str, pd.DataFrame], superior: Criterion, beside: pd.DataFrame
+    ) -> None:
+        """Judge Bamberger's gain by contract and input, and draw it `beside` the paper's duel."""
         rows = {(k, name): _gains(duel).loc[k] for k in KINDS for name, duel in duels.items()}
         table = pd.DataFrame(rows).T.rename_axis(["contracts", "inputs"])
         self.table("bamberger_gain", table, exact=False)
-        title = "Bamberger against Work, in cascades that stop early (blue: clear of zero)"
-        figure = interval_figure(table, "gain", title, "Bamberger's gain in RMSE (tricks)", True)
-        self.figure("bamberger_gain", figure, "Bamberger's gain on Work, by contract and input")
+        papers = {(kind, "the paper's network"): _gains(beside).loc[kind] for kind in KINDS}
+        drawn = pd.DataFrame(papers | rows).T.rename_axis(table.index.names)
+        title = "Does Bamberger's count predict better than Work's? (blue: clear of zero)"
+        figure = interval_figure(drawn, "gain", title, "Bamberger's gain in RMSE (tricks)", True)
+        alt = "Bamberger's gain on Work in the paper's network, and in cascades with other inputs"
+        self.figure("bamberger_gain", figure, alt)
         for (kind, name), row in rows.items():
             words = f"early stopping, {kind}, {name}"
             self._judge(f"-{kind}-{name.replace(' ', '-')}", words, row, superior)

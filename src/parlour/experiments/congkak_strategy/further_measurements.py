@@ -123,8 +123,8 @@ class FurtherMeasurements(Experiment):
         played = duels.rounds(agent, len(duels.openings))
         self.finding(
             "champion",
-            measured=f"Score of {_short_name(agent)} against {_short_name(duels.opponent)} from balanced "
-            "openings",
+            measured=f"Score of {_short_name(agent)} against {_short_name(duels.opponent)} from "
+            "balanced openings",
             value=played.score(*ROLES),
             note=f"{len(played.matches):,} rounds, each opening from both seats",
             number_format=".1%",

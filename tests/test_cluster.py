@@ -10,8 +10,9 @@ from contextlib import ExitStack
 import nbformat
 import pytest
 
-from parlour.bridge import load_deals, solver
+from parlour.bridge import load_deals
 from parlour.bridge.dataset import label_deals
+from parlour.bridge.solver import tricks
 from parlour.congkak import tournament
 from parlour.congkak.agents import MinMax, Random
 from parlour.runner.cli import main
@@ -111,7 +112,7 @@ def test_losing_the_cluster_is_an_error_after_the_finished_work(
 
 
 def test_labelling_survives_a_killed_worker(on_a_failing_cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(solver, "BATCH", 1)
+    monkeypatch.setattr(tricks, "BATCH", 1)
     deals = on_a_failing_cluster(lambda: label_deals(tmp_path / "deals.npz", 6))
     assert deals.checksum == load_deals(n=6).checksum
 

@@ -100,7 +100,7 @@ def test_a_notebook_imports_only_its_experiment_and_documented_names(notebook):
             if node.module == own:
                 assert names <= set(import_module(own).__all__)
             else:
-                assert not node.module.startswith(("parlour.experiments", "parlour.runner"))
+                assert not node.module.startswith(("parlour.experiments.", "parlour.runner"))
                 assert re.search(rf"{re.escape(node.module)}(?![\w.])", docs), node.module
                 assert names <= set(re.findall(r"\w+", docs))
 

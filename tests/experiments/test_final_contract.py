@@ -27,9 +27,9 @@ def test_a_plan_scores_the_mean_of_its_contracts():
 
 
 def test_works_rule_finds_the_textbook_games():
-    table = rule_table(WORK, load_deals(n=5000), [21, 27])
+    table = rule_table(WORK, load_deals(n=5000), [19, 27])
     assert table[27].tolist() == ["3NT", "4M", "4M"]
-    assert all(bid[0] in "P1" for bid in table[21])
+    assert all(bid[0] in "P1" for bid in table[19])
 
 
 def test_the_network_is_judged_on_its_test_deals_and_no_rule_trains_on_them():

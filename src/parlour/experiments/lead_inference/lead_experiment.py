@@ -80,12 +80,13 @@ class LeadExperiment(Experiment):
         alt = "Time for one inference, on a log scale, by the number of hidden cards"
         self.figure("time", time_figure(by_deck, by_suit), alt=alt)
         seconds = by_suit["ProbLog"].dropna().loc[:_USUAL_SUIT]
+        slower = full_deck_seconds(by_deck) / seconds[LED_SUIT]
         self.claim(
             "card-variables",
             source=_SOURCE,
             says="A variable for each hidden card is too slow, and the hand variable far faster",
-            measured="Times slower that a variable for each card would be on a full deck",
-            value=Interval.exact(full_deck_seconds(by_deck) / seconds[LED_SUIT]),
+            measured="About how many times slower a variable for each card is on a full deck",
+            value=Interval.exact(float(f"{slower:.1g}")),  # an extrapolation earns one digit
             criterion=boost,
             note=f"Extrapolated from decks of {by_deck.index[-2]} and {by_deck.index[-1]} hidden "
             "cards, so only a rough guide.",

@@ -3,12 +3,13 @@ import pytest
 
 pytest.importorskip("jax", reason="needs the train extra")
 
-from parlour.study.descent import Schedule, descend
+from parlour.study.descent import Schedule, descend, gradient_of
 
 START = {"x": np.zeros(1, np.float32)}
 SCHEDULE = Schedule(epochs=6, steps_per_epoch=20, rate=0.1, weight_decay=0, muon=False, seed=0)
 
 
+@gradient_of
 def distance(weights, inputs, targets):
     return ((weights["x"] - targets) ** 2).sum()
 

@@ -18,7 +18,7 @@ from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.parallel import is_interactive
 from parlour.study.paths import cache_folder
 
-Loss = Callable[[Weights, Array, Array], Array]
+Gradient = Callable[[Weights, Array, Array], tuple[Array, Weights]]
 Batches = Callable[[np.random.Generator], Iterable[tuple[Array, Array]]]
 _WARM_UP_STEPS = 50
 
@@ -40,7 +40,7 @@ class Schedule:
 
 
 def descend(
-    loss: Loss,
+    gradient: Gradient,
     start: Weights,
     batches: Batches,
     schedule: Schedule,
@@ -48,15 +48,19 @@ def descend(
     title: str,
     judge: Callable[[Weights], float] | None = None,
 ) -> dict[str, Floats]:
-    """Minimise `loss` from the weights `start`; `batches(rng)` gives an epoch's inputs and targets.
+    """Minimise a loss from the weights `start`.
+
+    `gradient(weights, inputs, targets)` gives the loss and its slopes, and `batches(rng)` an
+    epoch's inputs and targets.
 
     Returns the last epoch's weights, or those that a `judge` marks lowest. Every epoch is saved in
     the cache folder, under a name made from the arguments.
     """
-    optimiser, step = _stepper(loss, schedule.muon, schedule.weight_decay)
+    optimiser, step = _stepper(schedule.muon, schedule.weight_decay)
     state = (dict(start), optimiser.init(dict(start)))
     best: Any = (np.inf, dict(start)) if judge else None
-    identity = (loss.__name__, schedule, data_checksum, array_checksum(*start.values()), not judge)
+    sources = data_checksum, array_checksum(*start.values())
+    identity = (gradient.__name__, schedule, *sources, not judge)
     name = hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
     path, done = cache_folder() / "training" / f"{name}.npz", 0
     with suppress(FileNotFoundError, DataError):
@@ -69,7 +73,8 @@ def descend(
         losses = []
         rng = np.random.default_rng([schedule.seed, epoch])
         for count, batch in enumerate(batches(rng), epoch * schedule.steps_per_epoch):
-            state, value = step(state, schedule.rate_at(count), *batch)
+            value, slopes = gradient(state[0], *batch)
+            state = step(state, schedule.rate_at(count), slopes)
             losses.append(value)
             jax.block_until_ready(losses[-2:-1])  # one step ahead: a GPU is busy, and Ctrl-C quick
         if not np.isfinite(mean := np.mean(jax.device_get(losses))):
@@ -83,15 +88,20 @@ def descend(
 
 
 @cache
-def _stepper(loss: Loss, muon: bool, weight_decay: float) -> tuple[Any, Any]:
+def gradient_of(loss: Callable[[Weights, Array, Array], Array]) -> Gradient:
+    """The compiled `gradient` for a loss that JAX can differentiate."""
+    return jax.jit(jax.value_and_grad(loss))
+
+
+@cache
+def _stepper(muon: bool, weight_decay: float) -> tuple[Any, Any]:
     # The rate is an argument of the step, so that runs of any length share one compilation.
     rule = optax.contrib.muon if muon else optax.adamw
     optimiser = optax.chain(optax.clip_by_global_norm(1), rule(1.0, weight_decay=weight_decay))
 
-    def step(state: Any, rate: float, inputs: Array, targets: Array) -> tuple[Any, Array]:
+    def step(state: Any, rate: float, slopes: Weights) -> Any:
         weights, memory = state
-        value, gradient = jax.value_and_grad(loss)(weights, inputs, targets)
-        change, memory = optimiser.update(gradient, memory, weights)
-        return (jax.tree.map(lambda old, by: old + rate * by, weights, change), memory), value
+        change, memory = optimiser.update(slopes, memory, weights)
+        return jax.tree.map(lambda old, by: old + rate * by, weights, change), memory
 
     return optimiser, jax.jit(step)

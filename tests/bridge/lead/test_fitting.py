@@ -1,17 +1,22 @@
+# ruff: noqa: E402
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from math import comb
 
-import jax
 import numpy as np
 import pytest
+
+pytest.importorskip("jax", reason="needs the train extra")
 
 from parlour.bridge import Card, Deal, Strain, random_deals
 from parlour.bridge.formats import write_pbn
 from parlour.bridge.lead import LeadModel, infer_lead, refit
 from parlour.bridge.lead.declarer_view import View, hands_of
 from parlour.bridge.lead.learned.board_split import fingerprint, split_by_deal
-from parlour.bridge.lead.learned.lead_training import examples_of, fit_networks, mean_loss
+from parlour.bridge.lead.learned.lead_training import examples_of, fit_networks, loss_and_gradient
 from parlour.bridge.lead.learned.refitting import HeldOutFigures, rescore
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.study import DataError
@@ -30,7 +35,7 @@ def first_network():
 
 def loss_of(weights, examples, seat=0):
     columns = [column[:, seat] for column in examples]
-    return jax.jit(mean_loss)(weights, columns[:2], columns[2:])
+    return loss_and_gradient(weights, columns[:2], columns[2:])[0]
 
 
 def test_the_split_keeps_a_deal_together_however_it_is_turned(boards):
@@ -70,11 +75,23 @@ def test_other_seats_guess_the_hand_on_their_left_with_no_lead(board):
 
 def test_the_likelihoods_gradient_matches_finite_differences(board, boards):
     examples, weights = examples_of([board, *boards[:5]]), first_network()
-    loss = jax.jit(jax.value_and_grad(lambda weights: loss_of(weights, examples)))
-    for name, gradient in loss(weights)[1].items():
+    columns = [column[:, 0] for column in examples]
+    for name, gradient in loss_and_gradient(weights, columns[:2], columns[2:])[1].items():
         step = 3e-3 * np.asarray(gradient) / np.linalg.norm(gradient)
-        up, down = (loss(weights | {name: weights[name] + by})[0] for by in (step, -step))
+        up, down = (loss_of(weights | {name: weights[name] + by}, examples) for by in (step, -step))
         assert float(up - down) / 2 == pytest.approx(float((gradient * step).sum()), rel=0.03), name
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs Linux")
+def test_fitting_ends_on_a_single_core(boards, tmp_path):
+    write_pbn(tmp_path / "club.pbn", boards)
+    code = """
+import os
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+from parlour.bridge.lead import refit
+refit("club.pbn", "club.npz", epochs=1)
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=tmp_path, timeout=300)
 
 
 def test_refit_writes_a_model_and_scores_deals_it_never_saw(boards, tmp_path):

@@ -17,7 +17,7 @@ from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.single_suit import N_VALUES, suit_values
 from parlour.bridge.predictor.trick_net import VIEWS
 from parlour.study.arrays import Array, Floats, Weights
-from parlour.study.descent import Schedule, descend
+from parlour.study.descent import Schedule, descend, gradient_of
 from parlour.study.files import array_checksum
 
 _READER_BATCH = 256  # suits, each seen from four seats
@@ -45,7 +45,7 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     schedule = Schedule(recipe.epochs, len(train) // size, *optimiser)
     loss = _ordinal_loss if recipe.ordinal else _squared_loss
     checksum = train.checksum + array_checksum(*reader.values())
-    weights = descend(loss, start, batches, schedule, checksum, "Deals")
+    weights = descend(gradient_of(loss), start, batches, schedule, checksum, "Deals")
 
     fixed = reader | {"top_cards": np.array(recipe.top_cards), "n_views": np.array(recipe.n_views)}
     raw = fixed | {"spread": np.ones(2, np.float32)}
@@ -79,7 +79,8 @@ def train_reader(n_suits: int, width: int, epochs: int, in_endings: bool) -> dic
 
     start = trick_net.new_reader(np.random.default_rng(0), width, N_VALUES)
     schedule = Schedule(epochs, len(suits) // size, rate=0.01, weight_decay=0.02, muon=True, seed=0)
-    return descend(_reader_loss, start, batches, schedule, array_checksum(values), "Single suits")
+    gradient, checksum = gradient_of(_reader_loss), array_checksum(values)
+    return descend(gradient, start, batches, schedule, checksum, "Single suits")
 
 
 def learn_endings(
@@ -103,10 +104,8 @@ def learn_endings(
     steps = recipe.ending_passes * (n_calls * _AT_ONCE // size)
     optimiser = recipe.ending_rate, recipe.weight_decay, recipe.muon, 14 * recipe.seed + n_cards
     checksum = array_checksum(*reader.values(), n_calls, size, recipe.doubt)
-    title = f"Endings of {n_cards}"
-    return descend(
-        _ordinal_loss, teacher, batches, Schedule(epochs, steps, *optimiser), checksum, title
-    )
+    schedule, title = Schedule(epochs, steps, *optimiser), f"Endings of {n_cards}"
+    return descend(gradient_of(_ordinal_loss), teacher, batches, schedule, checksum, title)
 
 
 @partial(jax.jit, static_argnames="top_cards")

@@ -63,7 +63,7 @@ def fit_networks(
         aside = [column[folds == member, 0] for column in examples]
 
         def judge(weights: Weights) -> float:
-            loss = float(_compiled_loss(weights, aside[:2], aside[2:]))
+            loss = float(loss_and_gradient(weights, aside[:2], aside[2:])[0])
             log(f"Network {member + 1} of {MEMBERS}: {loss:.4f} nats a hand on the deals set aside")
             return loss
 
@@ -74,32 +74,28 @@ def fit_networks(
         steps, own_seed = -(-len(fitted) // BATCH), MEMBERS * seed + member
         schedule = Schedule(epochs, steps, LEARNING_RATE, WEIGHT_DECAY, muon=False, seed=own_seed)
         start = _initial_weights(examples, np.random.default_rng([seed, member, 1]))
-        return descend(mean_loss, start, batches, schedule, checksum, "Lead model", judge=judge)
+        return descend(loss_and_gradient, start, batches, schedule, checksum, "Lead model", judge)
 
     checksum = array_checksum(*examples)
     members = [fit(member) for member in range(MEMBERS)]
     return {name: np.stack([member[name] for member in members]) for name in members[0]}
 
 
-def mean_loss(weights: Weights, inputs: Array, targets: Array) -> Array:
-    """The mean negative log-likelihood of the hands held."""
+def loss_and_gradient(weights: Weights, inputs: Array, targets: Array) -> tuple[Array, Weights]:
+    """The mean negative log-likelihood of the hands held, and its slope in each weight."""
+    # The likelihood runs between two compiled calls: as a callback within one, it can deadlock.
+    scores, pull_back = jax.vjp(lambda at: _scores(at, inputs, targets[0]), weights)
+    (trait_scores, by_points), (hidden, held, ranks) = map(np.asarray, scores), targets
+    losses, *slopes = hand_losses(trait_scores, by_points, hidden, held, ranks, trait_table())
+    return losses.mean(), pull_back([slope / len(losses) for slope in slopes])[0]
+
+
+@jax.jit
+def _scores(weights: Weights, inputs: Array, hidden: Array) -> list[Array]:
     trait_scores, point_scores = forward(weights, *inputs)
-    totals = jax.numpy.asarray(POINTS)[targets[0]].sum(axis=1)
+    totals = jax.numpy.asarray(POINTS)[hidden].sum(axis=1)
     by_points = (jax.numpy.asarray(point_basis())[totals] * point_scores[:, None]).sum(axis=2)
-    scores = (trait_scores, by_points)
-    fixed = jax.lax.stop_gradient(scores)
-    losses, *slopes = jax.pure_callback(_losses, (by_points[:, 0], *fixed), *fixed, *targets)
-    # Each term is zero, and hands JAX the likelihood's exact slope at these scores.
-    terms = ((now - at) * slope for now, at, slope in zip(scores, fixed, slopes, strict=True))
-    return (losses.sum() + sum(term.sum() for term in terms)) / len(losses)
-
-
-_compiled_loss = jax.jit(mean_loss)
-
-
-def _losses(*arrays: Array) -> Any:
-    scores, by_points, hidden, held, ranks = map(np.asarray, arrays)
-    return hand_losses(scores, by_points, hidden, held, ranks, trait_table())
+    return [trait_scores, by_points]
 
 
 def _batch(

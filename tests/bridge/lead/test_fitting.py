@@ -1,4 +1,3 @@
-# ruff: noqa: E402
 import json
 import os
 import subprocess

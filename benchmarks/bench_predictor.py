@@ -19,7 +19,7 @@ def main() -> None:
         "Prediction against DDS",
         rates["network"] / rates["solver"],
         "times",
-        at_least=300,
+        at_least=800,
         detail=detail,
     )
     report("Weights", SHIPPED_PREDICTOR.stat().st_size / 1e6, "MB", at_most=10)

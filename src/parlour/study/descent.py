@@ -18,6 +18,7 @@ from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.parallel import is_interactive
 from parlour.study.paths import cache_folder
 
+Loss = Callable[[Weights, Array, Array], Array]
 Gradient = Callable[[Weights, Array, Array], tuple[Array, Weights]]
 Batches = Callable[[np.random.Generator], Iterable[tuple[Array, Array]]]
 _WARM_UP_STEPS = 50
@@ -88,7 +89,7 @@ def descend(
 
 
 @cache
-def gradient_of(loss: Callable[[Weights, Array, Array], Array]) -> Gradient:
+def gradient_of(loss: Loss) -> Gradient:
     """The compiled `gradient` for a loss that JAX can differentiate."""
     return jax.jit(jax.value_and_grad(loss))
 

@@ -10,14 +10,13 @@ from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
 from parlour.study import descent  # noqa: E402
 
 DEALS = load_deals(n=800)
-TINY = Recipe(
-    width=16, depth=1, epochs=8, batch_size=64, muon=False, rate=0.01, n_suits=2000, reader_width=16
-)
+QUICK = {"muon": False, "rate": 0.01, "n_suits": 2000, "reader_width": 16, "n_endings": 10}
+TINY = Recipe(width=14, depth=1, epochs=8, batch_size=64, **QUICK)
 
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():
     weights = Predictor.load().weights
-    inputs = trick_net.table_inputs(weights, DEALS.owners[:8], weights.get("top_cards", 6))
+    inputs = trick_net.table_inputs(weights, DEALS.owners[:8])
     suits = trick_net.holding_inputs(DEALS.owners[:8, :13])
     for function, batch in [(trick_net.read_table, inputs), (trick_net.read_suit, suits)]:
         compiled = jax.jit(function, static_argnums=2)
@@ -49,6 +48,9 @@ def test_a_short_run_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatc
         training.train_predictor(train, validation, TINY)
     assert training.train_predictor(train, validation, TINY).checksum == whole.checksum
     assert len(saved) == TINY.epochs
+
+    turned = whole.predict((validation.owners + 1) % 4)
+    np.testing.assert_allclose(turned, np.roll(whole.predict(validation), 1, axis=2), atol=1e-4)
 
 
 @pytest.mark.parametrize("settings", [{"epoch": "3"}, {"epochs": "0"}, {"epochs": "many"}])

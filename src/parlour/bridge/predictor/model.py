@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
-from parlour.bridge.deals import DealsLike, Int8Array, as_deals, holding_masks
+from parlour.bridge.deals import DealsLike, Int8Array, as_deals
 from parlour.bridge.predictor.trick_net import VIEWS, read_table, table_inputs
 from parlour.study.arrays import Floats, Weights
 from parlour.study.errors import DataError
@@ -19,6 +19,7 @@ from parlour.study.paths import DATA, StrPath
 SHIPPED_PREDICTOR = DATA / "predictor.npz"
 _KIND, _VERSION = "trick predictor", 2
 _CHUNK = 32  # deals at a time: small enough to stay in the processor's cache
+_THREADS = ThreadpoolController()
 _BOUNDARIES = np.arange(0.5, 13, dtype=np.float32)
 
 
@@ -79,28 +80,18 @@ class Predictor:
         """The centre and scale of each result's logistic curve, in tricks."""
         owners = as_deals(deals).owners
         centre, scale = np.empty((2, len(owners), 5, 4), np.float32)
-        for start in range(0, len(owners), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            centre[part], scale[part] = self._one_chunk(owners[part])
+        with _THREADS.limit(limits=1):  # on a busy machine, more threads are many times slower
+            for start in range(0, len(owners), _CHUNK):
+                part = slice(start, start + _CHUNK)
+                centre[part], scale[part] = self._one_chunk(owners[part])
         return centre, scale
 
     def _one_chunk(self, owners: Int8Array) -> tuple[Floats, Floats]:
-        # Version 1 had no choice of these.
-        top_cards, n_views = self.weights.get("top_cards", 6), self.weights.get("n_views", 4)
-        chosen = _first_seats(owners) | (n_views == 4)
-        deal, seat = np.nonzero(chosen)
-        inputs = table_inputs(self.weights, owners, top_cards)
-        views = read_table(self.weights, inputs[deal[:, None], :, VIEWS[seat]].swapaxes(1, 2))
-        tables = np.zeros((len(owners), 4, 2, 5, 4), np.float32)
-        tables[deal, seat] = np.take_along_axis(np.stack(views, 1), VIEWS[-seat, None, None], -1)
-        centre, log_scale = tables.mean(axis=1, where=chosen[..., None, None, None]).swapaxes(0, 1)
+        # A network that shares its weights between seats needs one view. Others average four.
+        inputs, seats = table_inputs(self.weights, owners), range(self.weights.get("n_views", 4))
+        views = [read_table(self.weights, inputs[:, :, VIEWS[seat]]) for seat in seats]
+        centre, log_scale = np.mean([np.roll(views[seat], seat, -1) for seat in seats], axis=0)
         return centre, np.exp(log_scale) * np.repeat(self.weights["spread"], [4, 1])[:, None]
-
-
-def _first_seats(owners: Int8Array) -> NDArray[np.bool_]:
-    """The seats whose hands sort first, in an order that no naming of seats or suits can change."""
-    keys = np.sort(holding_masks(owners)).astype(np.int64) @ 2 ** (13 * np.arange(4))
-    return np.asarray(keys == keys.max(axis=1, keepdims=True))
 
 
 @cache

@@ -13,6 +13,7 @@ import numpy as np
 from parlour.study.arrays import Array, Floats, Weights
 
 GONE = 4  # the holder of a card that has been played
+_TOP_CARDS = 6  # of each suit; lower ones are seen only by the suit reader
 _LENGTH_STEPS = np.arange(7)
 _FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 cards
 # Each seat followed by the others clockwise: row r is the table as seen from seat r.
@@ -38,12 +39,10 @@ def read_suit(weights: Weights, inputs: Array, xp: Any = np) -> Array:
     return _affine(weights, "reader_out", hidden)
 
 
-def table_inputs(
-    weights: Weights, owners: Array, top_cards: int, xp: Any = np, dtype: Any = np.float32
-) -> Array:
+def table_inputs(weights: Weights, owners: Array, xp: Any = np) -> Array:
     """(n, suit, seat, inputs) for the table network: lengths, top cards and the reader's values."""
-    holdings = holding_inputs(owners.reshape(-1, 4, 13), xp).astype(dtype)
-    parts = [holdings[..., :7], holdings[..., 19 : 20 + top_cards]]
+    holdings = holding_inputs(owners.reshape(-1, 4, 13), xp)
+    parts = [holdings[..., :7], holdings[..., 19 : 20 + _TOP_CARDS]]
     if "reader_in" in weights:
         values = read_suit(weights, holdings[:, :, VIEWS].reshape(-1, *holdings.shape[2:]), xp)
         parts.append(values.reshape(len(owners), 4, 4, -1) - 2)
@@ -66,7 +65,7 @@ def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Ar
         state = state + change.reshape(state.shape)
     pooled = _pool(state, xp)
     hidden = xp.concatenate([pooled, xp.maximum(_affine(weights, "head", pooled), 0)], axis=1)
-    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2).astype(np.float32)
+    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2)
     return 6.5 + 2 * out[..., :4], out[..., 4:] / 2 - 1
 
 

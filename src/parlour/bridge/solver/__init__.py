@@ -7,7 +7,14 @@ empty batch. So only checked deals and legal play reach it, one at a time.
 from parlour.bridge.solver.dds_client import cpu_time
 from parlour.bridge.solver.par_score import Par, par
 from parlour.bridge.solver.play_costs import Cost, best_cards, card_costs
-from parlour.bridge.solver.tricks import batches, lead_tricks, solve, solve_batch, solve_contract
+from parlour.bridge.solver.tricks import (
+    batches,
+    lead_tricks,
+    solve,
+    solve_batch,
+    solve_contract,
+    solve_endings,
+)
 
 __all__ = [
     "Cost",
@@ -21,4 +28,5 @@ __all__ = [
     "solve",
     "solve_batch",
     "solve_contract",
+    "solve_endings",
 ]

@@ -49,8 +49,14 @@ def batches(deals: Deals) -> Iterator[Deals]:
 
 def solve_batch(deals: Deals) -> Int8Array:
     """`solve`, on one core."""
-    tables = [ask("table", hands) for hands in holding_masks(deals.owners).tolist()]
-    return np.array(tables, np.int8).reshape(-1, 5, 4)
+    return solve_endings(deals.owners)
+
+
+def solve_endings(owners: Int8Array) -> Int8Array:
+    """The tables of four equal hands of any size. A card that has been played has no seat."""
+    tables = [ask("table", hands) for hands in holding_masks(owners).tolist()]
+    played = 13 - (owners == 0).sum(axis=1, dtype=np.int8)  # DDS credits declarer with these
+    return np.array(tables, np.int8).reshape(-1, 5, 4) - played[:, None, None]
 
 
 def _in_batches(

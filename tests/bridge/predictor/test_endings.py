@@ -7,10 +7,9 @@ import pytest
 jax = pytest.importorskip("jax", reason="needs the train extra")
 
 from parlour.bridge import Deals
-from parlour.bridge.predictor.lookahead import look_ahead, random_endings
-from parlour.bridge.predictor.recipe import Recipe
-from parlour.bridge.predictor.training import learn_endings
-from parlour.bridge.predictor.trick_net import GONE, new_table_network, read_table, table_inputs
+from parlour.bridge.predictor import endings as solving
+from parlour.bridge.predictor.endings import random_endings, solved_endings
+from parlour.bridge.predictor.trick_net import GONE
 
 
 @cache
@@ -39,18 +38,12 @@ def solved(endings):
     return tables
 
 
-@jax.jit
-def with_a_perfect_judge(endings, n_cards):
-    def judge(rest):
-        return jax.pure_callback(solved, jax.ShapeDtypeStruct((len(rest), 5, 4), "float32"), rest)
-
-    return look_ahead(judge, endings, n_cards)
-
-
-@pytest.mark.parametrize("n_cards", [1, 2, 3])
-def test_one_trick_and_a_perfect_judge_equal_plain_minimax(n_cards):
-    endings = random_endings(jax.random.key(n_cards), 8, n_cards)
-    np.testing.assert_array_equal(with_a_perfect_judge(endings, n_cards), solved(endings))
+@pytest.mark.parametrize("n_cards", [2, 3])
+def test_solved_endings_equal_plain_minimax_and_are_solved_once(n_cards, monkeypatch):
+    endings, tricks = solved_endings(8, n_cards)
+    np.testing.assert_array_equal(tricks, solved(endings))
+    monkeypatch.delattr(solving, "solve_endings")
+    np.testing.assert_array_equal(solved_endings(8, n_cards)[1], tricks)
 
 
 def test_endings_have_equal_hands_with_their_cards_at_the_top():
@@ -59,13 +52,3 @@ def test_endings_have_equal_hands_with_their_cards_at_the_top():
         endings = np.asarray(random_endings(jax.random.key(0), 8, n_cards))
         assert ((endings[..., None] == np.arange(4)).sum(axis=1) == n_cards).all()
         assert (np.diff((endings != GONE).reshape(-1, 13).astype(int)) >= 0).all()
-
-
-def test_a_network_teaches_itself_short_endings_with_no_solver():
-    recipe = Recipe(width=32, depth=1, muon=False, n_endings=40_000, ending_batch_size=32)
-    weights = new_table_network(np.random.default_rng(0), 56, recipe.width, recipe.depth)
-    for n_cards in (1, 2):
-        weights = learn_endings({}, weights, n_cards, recipe)
-    endings = np.asarray(random_endings(jax.random.key(99), 100, 2))
-    centre, _ = read_table(weights, table_inputs({}, endings, recipe.top_cards))
-    assert (np.rint(centre).clip(0, 2) == solved(endings)).mean() > 0.7  # guessing gets 0.44

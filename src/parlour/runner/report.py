@@ -72,7 +72,8 @@ def _notices(out: Path, notebooks: Mapping[str, Notebook]) -> Iterator[str]:
     for failure in sorted(out.glob(f"{FAILED}/*.txt")):
         problem = failure.read_text("utf-8").strip()
         yield f"{failure.stem} failed in the last run, so any results of it are older: {problem}"
-    quick, changed = False, []
+    quick = False
+    changed: list[str] = []
     for name, notebook in notebooks.items():
         record = run_record(out / name)
         quick |= record.get("profile") == "quick"

@@ -77,7 +77,7 @@ def descend(
             value, slopes = gradient(state[0], *batch)
             state = step(state, schedule.rate_at(count), slopes)
             losses.append(value)
-            jax.block_until_ready(losses[-2:-1])  # one step ahead: a GPU is busy, and Ctrl-C quick
+            jax.device_get(losses[-2:-1])  # one step ahead: a GPU is busy, and Ctrl-C quick
         if not np.isfinite(mean := np.mean(jax.device_get(losses))):
             raise ValueError(f"training diverged in epoch {epoch + 1}: lower the learning rate")
         epochs.set_postfix(loss=mean)

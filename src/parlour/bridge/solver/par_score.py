@@ -54,7 +54,7 @@ def par(
     usual = conditions(table) if isinstance(table, Board) else (Seat.N, "None")
     first = usual[0] if dealer is None else dealer
     seat = SEATS.get(first.strip().upper()) if isinstance(first, str) else first
-    if seat not in range(4):
+    if seat is None or seat not in range(4):
         raise ValueError(f"dealer must be N, E, S or W, not {dealer!r}")
     who = VULNERABILITIES.get(str(vulnerability or usual[1]).strip().upper())
     if who is None:

@@ -55,7 +55,8 @@ def solve_batch(deals: Deals) -> Int8Array:
 def solve_endings(owners: Int8Array) -> Int8Array:
     """The tables of four equal hands of any size. A card that has been played has no seat."""
     tables = [ask("table", hands) for hands in holding_masks(owners).tolist()]
-    played = 13 - (owners == 0).sum(axis=1, dtype=np.int8)  # DDS credits declarer with these
+    # DDS credits declarer with the tricks that have been played.
+    played: Int8Array = 13 - (owners == 0).sum(axis=1, dtype=np.int8)
     return np.array(tables, np.int8).reshape(-1, 5, 4) - played[:, None, None]
 
 

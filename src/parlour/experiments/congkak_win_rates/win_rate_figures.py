@@ -39,7 +39,7 @@ def all_pairs_figure(scores: pd.DataFrame) -> Figure:
 def spread_figure(pooled: pd.DataFrame, nets: pd.DataFrame) -> Figure:
     """Pooled scores with their intervals, over a mark for each net."""
     figure, axes = plt.subplots(figsize=(7.5, 1.6 + 0.36 * len(pooled)))
-    rows = pooled.index.get_indexer(nets.index.droplevel(-1))
+    rows = pooled.index.get_indexer(nets.droplevel(-1).index)
     offsets = 0.16 + 0.03 * (nets.index.get_level_values(-1).to_numpy() % 7)
     axes.plot(
         100 * nets["estimate"], rows + offsets, ".", color=PALETTE[1], alpha=0.6, label="One net"

@@ -80,7 +80,7 @@ def odds_figure(odds: pd.DataFrame) -> Figure:
         "Work points": "North's Work points",
     }
     for name, axes in panels.items():
-        rows = 100 * odds.loc[name]
+        rows = 100 * odds.loc[[name]].droplevel(0)
         axes.bar(rows.index, rows["exact"], color=PALETTE[5], alpha=0.6, label="Exact chance")
         bars = error_bars(rows, "seen")
         axes.errorbar(rows.index, rows["seen"], bars, fmt="k.", label="Seen, with a 95% interval")

@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python=3.11
   - anywidget 0.11.0
-  - charset-normalizer 3.5.3
+  - charset-normalizer 3.5.2
   - filelock 4.2.0
   - ipykernel 7.4.0
   - ipywidgets 8.1.9

@@ -26,13 +26,13 @@ class Level(NamedTuple):
     depth: int
 
 
-# Even the smallest search crushes a newcomer, so the low levels also make mistakes.
+# The smallest search crushes a newcomer, and a modest one is all but perfect. Slips part the levels.
 LEVELS = {
     "beginner": Level(10, 0.9, 1),
     "easy": Level(10, 0.55, 2),
     "medium": Level(100, 0.4, 4),
-    "hard": Level(1_000, 0, 6),
-    "expert": Level(20_000, 0, 8),
+    "hard": Level(1_000, 0.25, 6),
+    "expert": Level(20_000, 0.15, 8),
     "perfect": Level(1_000_000, 0, 8),  # the nodes are for a round too large to solve
 }
 

@@ -47,7 +47,7 @@ def test_a_short_run_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatc
     with pytest.raises(KeyboardInterrupt):
         training.train_predictor(train, validation, TINY)
     assert training.train_predictor(train, validation, TINY).checksum == whole.checksum
-    assert len(saved) == TINY.epochs + TINY.last_epochs
+    assert len(saved) == TINY.epochs
 
     turned = whole.predict((validation.owners + 1) % 4)
     np.testing.assert_allclose(turned, np.roll(whole.predict(validation), 1, axis=2), atol=1e-4)

@@ -25,8 +25,6 @@ class Recipe:
     seed: int = 0
     share_seats: bool = True  # or else average four views, which predicts a quarter as fast
     n_endings: int = 120_000  # solved by DDS, and mixed in with the deals
-    last_epochs: int = 4  # after endings, on the deals alone
-    last_rate: float = 0.002
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> "Recipe":
@@ -37,14 +35,7 @@ class Recipe:
         return cls(**{name: convert(name, text, kinds[name]) for name, text in settings.items()})
 
     def __post_init__(self) -> None:
-        for name in (
-            "width",
-            "epochs",
-            "last_epochs",
-            "batch_size",
-            "reader_width",
-            "reader_epochs",
-        ):
+        for name in ("width", "epochs", "batch_size", "reader_width", "reader_epochs"):
             require_int(name, getattr(self, name), 1)
         for name in ("depth", "n_suits", "n_endings", "seed"):
             require_int(name, getattr(self, name))

@@ -1,7 +1,7 @@
 """Training the predictor: first on single suits, then on solved deals and endings."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache, partial, wraps
 
 import jax
@@ -27,26 +27,29 @@ _ENDING_CARDS = 10  # a hand
 
 def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predictor:
     """Fit a predictor on `train`, and calibrate its chances on `validation`."""
-    reader = train_reader(recipe.n_suits, recipe.reader_width, recipe.reader_epochs)
     owners, tricks = train.owners, train.solved_tricks
+    if recipe.n_endings:
+        endings = solved_endings(recipe.n_endings, _ENDING_CARDS)
+        owners, tricks = map(np.concatenate, zip((owners, tricks), endings, strict=True))
+    reader = train_reader(recipe.n_suits, recipe.reader_width, recipe.reader_epochs)
     n_inputs = trick_net.table_inputs(reader, owners[:1])[0, 0].size
     width = -(-recipe.width // 8) * 8  # so that every layer's units come in fours
     rng = np.random.default_rng(recipe.seed)
-    table: Weights = trick_net.new_table_network(rng, n_inputs, width, recipe.depth)
+    start = trick_net.new_table_network(rng, n_inputs, width, recipe.depth)
+
+    size = min(recipe.batch_size, len(owners))
+    batches = partial(_batches, reader, owners, tricks.astype(np.float32), size)
+    optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
+    schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser)
+    loss = _ordinal_loss if recipe.ordinal else _squared_loss
     if recipe.share_seats:
-        table = first_seat(table)
-    if recipe.n_endings:
-        endings = solved_endings(recipe.n_endings, _ENDING_CARDS)
-        mixed = [np.concatenate(parts) for parts in zip((owners, tricks), endings, strict=True)]
-        table = _fit(reader, table, mixed[0], mixed[1], recipe, "Deals and endings")
-        last = replace(recipe, epochs=recipe.last_epochs, rate=recipe.last_rate)
-        table = _fit(reader, table, owners, tricks, last, "Deals")
-    else:
-        table = _fit(reader, table, owners, tricks, recipe, "Deals")
+        start, loss = first_seat(start), _with_shared_seats(loss)
+    checksum = array_checksum(owners, tricks, *reader.values())
+    table = descend(gradient_of(loss), start, batches, schedule, checksum, "Deals")
     if recipe.share_seats:
         table = jax.device_get(every_seat(table)) | {"n_views": np.array(1)}
 
-    weights = {**reader, **table}
+    weights = reader | table
     spread = _fit_spread(Predictor(weights | {"spread": np.ones(2, np.float32)}), validation)
     meta = {"recipe": asdict(recipe), "n_train": len(train), "train_checksum": train.checksum}
     return Predictor(weights | {"spread": spread}, meta)
@@ -73,24 +76,6 @@ def train_reader(n_suits: int, width: int, epochs: int) -> dict[str, Floats]:
     schedule = Schedule(epochs, len(suits) // size, rate=0.01, weight_decay=0.02, muon=True, seed=0)
     gradient, checksum = gradient_of(_reader_loss), array_checksum(values)
     return descend(gradient, start, batches, schedule, checksum, "Single suits")
-
-
-def _fit(
-    reader: Weights,
-    start: Weights,
-    owners: Int8Array,
-    tricks: Int8Array,
-    recipe: Recipe,
-    title: str,
-) -> Weights:
-    size = min(recipe.batch_size, len(owners))
-    batches = partial(_batches, reader, owners, tricks.astype(np.float32), size)
-    optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
-    schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser)
-    loss: Loss = _ordinal_loss if recipe.ordinal else _squared_loss
-    gradient = gradient_of(_with_shared_seats(loss) if recipe.share_seats else loss)
-    checksum = array_checksum(owners, tricks, *reader.values())
-    return descend(gradient, start, batches, schedule, checksum, title)
 
 
 def _batches(

@@ -26,7 +26,7 @@ class Level(NamedTuple):
     depth: int
 
 
-# The smallest search crushes a newcomer, and a modest one is all but perfect. Slips part the levels.
+# The smallest search crushes a newcomer and a modest one is near perfect: slips part the levels.
 LEVELS = {
     "beginner": Level(10, 0.9, 1),
     "easy": Level(10, 0.55, 2),

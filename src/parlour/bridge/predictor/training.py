@@ -41,7 +41,7 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     batches = partial(_batches, reader, owners, tricks.astype(np.float32), size)
     optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
     schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser)
-    loss = _ordinal_loss if recipe.ordinal else _squared_loss
+    loss: Loss = _ordinal_loss if recipe.ordinal else _squared_loss
     if recipe.share_seats:
         start, loss = first_seat(start), _with_shared_seats(loss)
     checksum = array_checksum(owners, tricks, *reader.values())

@@ -21,8 +21,8 @@ UV := .bootstrap/bin/uv
 PYTHON := "$(BIN)/python"
 PARLOUR := $(PYTHON) -m parlour
 
-.PHONY: help setup reproduce quick verify test lint lab bench deals train train-leads \
-	train-champion reference tolerances lock clean
+.PHONY: help setup reproduce quick verify test lint lab bench deals unsure-deals train \
+	train-leads train-play train-champion reference tolerances lock clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -57,12 +57,19 @@ bench: $(EVERYTHING) ## Measure speed and memory beside peers (ONLY=ccnn picks o
 deals: $(RUNNING) ## Solve the first N deals of SEED into FILE; seed 0 grows the shipped set
 	@$(PARLOUR) deals $(N) --seed $(SEED) --out "$(FILE)" $(ARGS)
 
+unsure-deals: $(RUNNING) ## Grow the predictor's extra training deals to N
+	@$(PARLOUR) unsure-deals $(N) $(ARGS)
+
 train: $(TRAINING) ## Retrain the trick predictor on the shipped deals
 	@$(PARLOUR) train --out data/predictor.npz $(ARGS)
 
 train-leads: $(TRAINING) ## Refit the lead model on the boards in ARCHIVE
 	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" \
 		--out data/lead_model.npz $(ARGS)
+
+train-play: $(TRAINING) ## Refit the defenders' choice of card on the boards in ARCHIVE
+	@$(PARLOUR) train-play "$(or $(ARCHIVE),$(error name the boards: make train-play ARCHIVE=file))" \
+		--out data/play_model.npz $(ARGS)
 
 train-champion: $(TRAINING) ## Retrain the Congkak champion's evaluation by self-play
 	@$(PARLOUR) train-champion --out data $(ARGS)

@@ -89,21 +89,20 @@ def _parser() -> ArgumentParser:
         metavar="FILE",
         help=".npz, .pbn, .gib or .csv (default: results/deals-SEED.npz)",
     )
+    command("unsure-deals", commands.unsure_deals, workers).add_argument("n", type=_positive)
 
     train = command("train", commands.train)
     train.add_argument("--out", type=output_file, default=RESULTS / "predictor.npz", metavar="FILE")
     train.add_argument("--deals", metavar="PATH", help="15,000 deals or more (default: ours)")
     train.add_argument("--set", metavar="NAME=VALUE", help="change the recipe: epochs=60", **pairs)
     train.add_argument("--studies", action="store_true", help="add a learning curve and ablations")
-    leads = command("train-leads", commands.train_leads)
-    leads.add_argument("archive", metavar="ARCHIVE", help="a file or folder of played boards")
-    leads.add_argument(
-        "--out", type=output_file, default=RESULTS / "lead_model.npz", metavar="FILE"
-    )
-    leads.add_argument("--seed", type=int, default=0)
-    leads.add_argument(
-        "--score-only", action="store_true", help="score FILE again, with no fitting"
-    )
+    for name, function in (("lead", commands.train_leads), ("play", commands.train_play)):
+        fit = command(function.__name__.replace("_", "-"), function)
+        fit.add_argument("archive", metavar="ARCHIVE", help="a file or folder of played boards")
+        default = RESULTS / f"{name}_model.npz"
+        fit.add_argument("--out", type=output_file, default=default, metavar="FILE")
+        fit.add_argument("--seed", type=int, default=0)
+        fit.add_argument("--score-only", action="store_true", help="score FILE, with no fitting")
     champion = command("train-champion", commands.train_champion, workers)
     champion.add_argument("--out", type=output_folder, default=RESULTS, metavar="DIR")
     return parser

@@ -153,6 +153,13 @@ def deals(options: Namespace) -> None:
     print(f"{path} holds {len(solved):,} solved deals")
 
 
+def unsure_deals(options: Namespace) -> None:
+    """Grow the predictor's extra training deals to N, solving those on which it is unsure."""
+    from parlour.bridge.predictor.unsure_deals import SHIPPED_UNSURE, label_unsure
+
+    print(f"{len(label_unsure(SHIPPED_UNSURE, options.n, options.jobs or -1)):,} deals are solved")
+
+
 def train(options: Namespace) -> None:
     """Train the trick predictor. It resumes if interrupted."""
     from parlour.experiments.trick_prediction.train_command import retrain
@@ -168,6 +175,13 @@ def train_leads(options: Namespace) -> None:
         refitting.rescore(options.archive, options.out)
     else:
         refitting.refit(options.archive, options.out, seed=options.seed)
+
+
+def train_play(options: Namespace) -> None:
+    """Fit the defenders' choice of card on an archive of played boards, and score it."""
+    from parlour.bridge.lead.learned.play_fitting import refit_play
+
+    refit_play(options.archive, options.out, options.seed, options.score_only)
 
 
 def train_champion(options: Namespace) -> None:

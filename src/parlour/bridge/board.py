@@ -45,7 +45,17 @@ class Board:
         The name of the event, and the board's number in it.
     play : tuple of Card
         The cards in the order played, from `lead` on, as far as they are known and legal.
-        Boards that differ only in this compare equal.
+        Boards that differ only in this, or in the fields below, compare equal.
+    players : 4 str
+        The names from North on. Here and below, what is unknown is "".
+    room : str
+        In a team match, `Open` or `Closed`. The first team sits North-South in the open room.
+    teams, pairs : 2 str
+        The team, and the pair's number, of North-South and of East-West at this table.
+    score : int or None
+        North-South's score as the file states it, which a ruling may have changed.
+    awarded : 2 floats, or None
+        An artificial score, as North-South's and East-West's shares of the top: (0.6, 0.4).
     """
 
     deal: Deal
@@ -61,6 +71,12 @@ class Board:
     event: str = ""
     number: int | None = None
     play: tuple[Card, ...] = field(default=(), compare=False)
+    players: tuple[str, ...] = field(default=("", "", "", ""), compare=False)
+    room: str = field(default="", compare=False)
+    teams: tuple[str, ...] = field(default=("", ""), compare=False)
+    pairs: tuple[str, ...] = field(default=("", ""), compare=False)
+    score: int | None = field(default=None, compare=False)
+    awarded: tuple[float, ...] | None = field(default=None, compare=False)
 
     @property
     def passed_out(self) -> bool:

@@ -38,8 +38,9 @@ def test_a_level_is_a_share(level):
     [
         ((3, 1, 5), YES),
         ((3, -1, 7), OPEN),
-        ((1.5, 0.5, 2.5), OPEN),  # real, but perhaps too small to matter
-        ((1, 0.5, 1.5), NO),
+        ((1.5, 0.5, 2.5), YES),
+        ((1, 0.5, 1.5), YES),  # small, but wholly on the claim's side
+        ((0.5, -0.5, 1.5), NO),
         ((-3, -5, -1), NO),
     ],
 )
@@ -57,7 +58,9 @@ def test_a_claim_of_about_so_much(value, verdict):
 
 
 def test_a_criterion_reads_as_words():
-    assert Criterion.above(0.5, 0.05).words(".0%") == "above 50% by at least 5%"
+    assert (
+        Criterion.above(0.5, 0.05).words(".0%") == "above 50%, where a gap under 5% counts as small"
+    )
 
 
 @given(st.text(alphabet="ab <>&|*_`$~[]()!\\#\n", min_size=1).filter(str.strip))

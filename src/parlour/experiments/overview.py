@@ -10,11 +10,11 @@ from parlour.study.paths import REFERENCE, StrPath
 from parlour.study.record.claims import (
     CLAIMS_FILE,
     Claim,
-    Verdict,
     claims_markdown,
     claims_rows,
     load_claims,
     plain,
+    tally,
 )
 from parlour.study.record.experiment import Experiment, show_picture, step
 from parlour.study.record.results_folder import FAILED, run_record
@@ -66,13 +66,9 @@ class Overview:
         rows = {name: claims_rows(found) for name, found in self.claims.items()}
         return pd.DataFrame({"notebook": name} | row for name in rows for row in rows[name])
 
-    def tally(self) -> str:
-        """How many of the papers' claims got each verdict, as a phrase."""
-        verdicts = [
-            c.verdict for found in self.claims.values() for c in found if not c.evidence_for
-        ]
-        counts = (f"{verdicts.count(v)} {v}" for v in Verdict if v in verdicts)
-        return ", ".join(counts).replace("partly", "partly reproduced")
+    def tally(self, kind: str = "headline") -> str:
+        """How many of the papers' own claims, or of another kind, got each verdict."""
+        return tally([c.verdict for found in self.claims.values() for c in found if c.kind == kind])
 
     def _repr_markdown_(self) -> str:
         linked = (
@@ -100,7 +96,9 @@ class Summary(Experiment):
             source = f"These are your results, and the **reference results** for {names}."
         else:
             source = "These are the results of your own run."
-        self.say(f"{source} Of the papers' claims: **{overview.tally()}**.")
+        self.say(f"{source} Of the papers' own claims: **{overview.tally()}**.")
+        if background := overview.tally("background"):
+            self.say(f"Of the background that they repeat from others: {background}.")
         for failure in sorted(overview.folder.glob(f"{FAILED}/*.txt")):
             self.say(
                 f"**{plain(failure.stem)} failed in the last run**, so its results here are "

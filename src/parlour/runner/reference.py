@@ -13,8 +13,8 @@ from parlour.study.record.claims import CLAIMS_FILE, Claim, claims_markdown, loa
 from parlour.study.record.results_folder import RUN_FILE
 
 # A page asks for claims between <!-- claims: 02 04/some-id --> and <!-- end -->. In place of
-# "claims" it may name one kind: "headlines", "variations" or "findings".
-_BLOCK = re.compile(r"(?s)(<!-- (claim|headline|variation|finding)s: (.*?) -->\n).*?(<!-- end -->)")
+# "claims" it may name one kind: "headlines", "background", "variations" or "findings".
+_BLOCK = re.compile(r"(?s)(<!-- ([a-z]+?)s?: (.*?) -->\n).*?(<!-- end -->)")
 
 
 def adopt(results: Path) -> None:

@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
+from parlour.study.record.claims import Claim, Criterion
+from parlour.study.record.readings import reading_name
 from parlour.study.stats import Interval
 from parlour.study.style import PALETTE
 
@@ -65,6 +67,30 @@ def dots_figure(
         axes.locator_params("x", nbins=6)
     figure.suptitle(title, x=0.01, ha="left")
     figure.supxlabel(label, size=10)
+    return figure
+
+
+def readings_figure(
+    table: pd.DataFrame, decides: "pd.Series[bool]", criterion: Criterion, claim: Claim, axis: str
+) -> Figure:
+    """A dot for each reading of a claim, on the range of values in which the claim holds."""
+    figure, axes = plt.subplots(figsize=(9, 1.9 + 0.26 * len(table)))
+    names = list(map(reading_name, table.index))
+    for rows, name, colour in ((decides, "Decides the verdict", 0), (~decides, "Other reading", 6)):
+        if rows.any():
+            plot_dots(axes, table.where(rows, axis=0).set_axis(names), name, PALETTE[colour])
+    margin = criterion.effect if criterion.side == "within" else 0
+    edges = [criterion.bar - margin, criterion.bar + margin]
+    for edge in edges:
+        axes.axvline(edge, color="black", linewidth=0.8)
+    low, high = axes.get_xlim()
+    span = {"above": (edges[0], high), "below": (low, edges[1]), "within": edges}[criterion.side]
+    axes.axvspan(span[0], span[1], color=PALETTE[2], alpha=0.12, label="The claim holds")
+    axes.set(xlim=(low, high), xlabel=f"{axis}, with its interval")
+    if claim.number_format.endswith("%"):
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    figure.suptitle(f"Under each reading: {claim.says}", x=0.01, ha="left", wrap=True)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 

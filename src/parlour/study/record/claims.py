@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -17,6 +17,7 @@ from parlour.study.stats import Interval
 CLAIMS_FILE = "claims.json"
 _HEADINGS = {
     "headline": ("The paper says", "We measured", "Verdict"),
+    "background": ("Background that it repeats", "We measured", "Verdict"),
     "variation": ("Our variations", "Verdict"),
     "finding": ("Past the papers", "Result"),
 }
@@ -55,10 +56,10 @@ class Criterion:
 
     @classmethod
     def above(cls, bar: float, smallest_effect: float = 0.0) -> "Criterion":
-        """The claim is that the value exceeds `bar`, by at least the smallest effect that matters.
+        """The claim is that the value exceeds `bar`.
 
-        Reproduced: the interval lies above `bar`, and the estimate clears it by that effect.
-        Not reproduced: the interval rules such an effect out. Otherwise inconclusive.
+        Reproduced: the interval lies above `bar`, however little. Not reproduced: it doesn't, and
+        rules out even the smallest effect that would matter. Otherwise inconclusive.
         """
         return cls("above", bar, smallest_effect)
 
@@ -78,11 +79,11 @@ class Criterion:
     def judge(self, value: Interval) -> Verdict:
         """The verdict on a measured value."""
         sign = -1 if self.side == "below" else 1
-        low, estimate, high = sorted(sign * (number - self.bar) for number in value)
+        low, _, high = sorted(sign * (number - self.bar) for number in value)
         if self.side == "within":
             holds, fails = max(-low, high) <= self.effect, max(low, -high) > self.effect
         else:
-            holds, fails = low > 0 and estimate >= self.effect, high < self.effect or high <= 0
+            holds, fails = low > 0, high < self.effect or high <= 0
         if holds or fails:
             return Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED
         return Verdict.INCONCLUSIVE
@@ -92,8 +93,13 @@ class Criterion:
         bar, effect = (format(n, number_format.lstrip("+")) for n in (self.bar, self.effect))
         if self.side == "within":
             return f"within {effect} of {bar}"
-        margin = f" by at least {effect}" if self.effect else ""
+        margin = f", where a gap under {effect} counts as small" if self.effect else ""
         return f"{self.side} {bar if self.bar else 0}{margin}"
+
+    def is_small(self, value: Interval) -> bool:
+        """Whether the claim holds, but by less than the smallest effect that matters."""
+        is_real = self.side != "within" and self.judge(value) == Verdict.REPRODUCED
+        return is_real and abs(value.estimate - self.bar) < self.effect
 
 
 @dataclass(frozen=True)
@@ -112,11 +118,16 @@ class Claim:
     threshold: str = ""  # what the claim needs of the value, in words
     evidence_for: str = ""  # the headline claim of which this is a variation
     link: str = ""  # the notebook's cell that holds the evidence
+    background: bool = False  # the paper repeats it from others
+    reading: str = ""  # the choices that make this variation
+    scope: str = ""  # how far the verdict holds: its size, its control and other readings
 
     @property
     def kind(self) -> str:
-        """A paper's "headline" claim, our "variation" on one, or a "finding" of our own."""
-        return "variation" if self.evidence_for else "headline" if self.verdict else "finding"
+        """A paper's "headline" claim or "background", our "variation", or our own "finding"."""
+        if self.evidence_for:
+            return "variation"
+        return "finding" if not self.verdict else "background" if self.background else "headline"
 
     @property
     def figure(self) -> str:
@@ -134,16 +145,34 @@ class Claim:
         return f"{self.measured}: {self.figure}" if self.value else self.measured
 
 
+def qualified(
+    claim: Claim, criterion: Criterion | None, control: tuple[str, Interval] | None
+) -> Claim:
+    """The claim with remarks on a small effect and on its control, which may undo the verdict."""
+    verdict, remarks = claim.verdict, [claim.scope]
+    if criterion and claim.value and criterion.is_small(claim.value):
+        remarks.insert(0, "The effect is real, but small.")
+    if control:
+        if criterion is None:
+            raise ValueError(f"claim {claim.id} needs a criterion to judge its control by")
+        passes = criterion.judge(control[1]) == Verdict.REPRODUCED
+        outcome = "passes too, so the test shows nothing" if passes else "fails, as it should"
+        remarks.append(f"The control ({control[0]}) {outcome}: {control[1]:{claim.number_format}}.")
+        if passes and verdict != Verdict.NOT_REPRODUCED:
+            verdict = Verdict.INCONCLUSIVE
+    return replace(claim, verdict=verdict, scope=" ".join(filter(None, remarks)))
+
+
 def claims_text(claims: list[Claim]) -> str:
     """The contents of a claims file."""
     records = [asdict(claim) | {"value": claim.value and claim.value._asdict()} for claim in claims]
-    return json_text("claims", 2, {"claims": records})
+    return json_text("claims", 3, {"claims": records})
 
 
 def load_claims(folder: Path) -> list[Claim]:
     """The claims and findings that a notebook left in `folder`."""
     path = folder / CLAIMS_FILE
-    document = load_json(path, "claims", 2)
+    document = load_json(path, "claims", 3)
     try:
         return [
             Claim(
@@ -162,30 +191,49 @@ def load_claims(folder: Path) -> list[Claim]:
 MARKS = dict(zip(Verdict, "✓±✗?–", strict=True))
 
 
+def tally(verdicts: Sequence[object]) -> str:
+    """How many got each verdict, as a phrase."""
+    counts = (f"{verdicts.count(v)} {v}" for v in Verdict if v in verdicts)
+    return ", ".join(counts).replace("partly", "partly reproduced")
+
+
 def claims_rows(claims: Iterable[Claim]) -> list[dict[str, object]]:
     """The claims as rows for a DataFrame."""
     return [
         {"id": claim.id, "source": claim.source, "says": claim.says, "measured": claim.measured}
         | dict(zip(Interval._fields, claim.numbers, strict=True))
         | {"verdict": claim.verdict, "threshold": claim.threshold}
-        | {"evidence for": claim.evidence_for}
+        | {"evidence for": claim.evidence_for, "kind": claim.kind, "scope": claim.scope}
         for claim in claims
     ]
 
 
+def readings_rows(claims: Iterable[Claim]) -> list[dict[str, object]]:
+    """The variations as rows for a DataFrame, but for those that depend on the clock."""
+    return [
+        {"claim": claim.evidence_for, "reading": claim.reading or claim.measured}
+        | dict(zip(Interval._fields, claim.numbers, strict=True))
+        | {"verdict": claim.verdict}
+        for claim in claims
+        if claim.evidence_for and not claim.timed
+    ]
+
+
 def claims_markdown(claims: Iterable[Claim], notes: bool = True) -> str:
-    """Tables of the headline claims, of our variations on them and of our own findings."""
+    """A table for each kind of claim."""
     rows: dict[str, list[list[str]]] = {kind: [] for kind in _HEADINGS}
     for claim in claims:
         figure = f"**{claim.figure}**" if claim.value else ""
         result = f"**{MARKS[claim.verdict]} {claim.verdict}**" if claim.verdict else figure
         if claim.link:
             result = f"[{result or 'See the notebook'}]({claim.link})"
-        measured = plain(claim.measured) + (f": {figure}" if figure and claim.verdict else "")
+        measured = plain(claim.measured + (f" ({claim.reading})" if claim.reading else ""))
+        measured += f": {figure}" if figure and claim.verdict else ""
         needs = claim.threshold and f"The claim needs: {claim.threshold}."
-        asides = (f"<br><sub>{plain(text)}</sub>" for text in (needs, notes and claim.note) if text)
+        remarks = (needs, claim.scope, notes and claim.note)
+        asides = (f"<br><sub>{plain(text)}</sub>" for text in remarks if text)
         cells = [measured + "".join(asides), result]
-        if claim.kind == "headline":
+        if claim.kind in ("headline", "background"):
             cells.insert(0, f"{plain(claim.says)}<br><sub>{plain(claim.source)}</sub>")
         rows[claim.kind].append(cells)
     return "\n".join(markdown_table(_HEADINGS[kind], rows[kind]) for kind in rows if rows[kind])

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from parlour.study.files import csv_text, json_text
 from parlour.study.paths import NOTEBOOKS
@@ -24,6 +24,8 @@ from parlour.study.record.claims import (
     claims_markdown,
     claims_text,
     plain,
+    qualified,
+    readings_rows,
 )
 from parlour.study.record.latex import latex_text
 from parlour.study.record.ledger import Ledger
@@ -62,7 +64,7 @@ class Experiment:
     def __init__(self, name: str, namespace: MutableMapping[str, Any]) -> None:
         self.name = _file_name(name)
         self.parameters: dict[str, Any] = {}
-        self.folder = Path("results/interactive") / name
+        self.folder = Path(namespace.get("out_dir", "results/interactive")).expanduser() / name
         self._namespace = namespace
         self._ledger = Ledger.open(name, namespace)
         self._ledger.settle = self._settle
@@ -85,7 +87,7 @@ class Experiment:
                 value = self._namespace[name] = convert(name, self._namespace[name], kind)
                 self._ledger.set_parameter(name, value)
                 if name == "out_dir":
-                    self.folder = Path(value) / self.name
+                    self.folder = Path(value).expanduser() / self.name
                 else:
                     self.parameters[name] = value
 
@@ -150,19 +152,63 @@ class Experiment:
         note: str = "",
         timed: bool = False,
         number_format: str = ".4g",
+        background: bool = False,
+        control: tuple[str, Interval] | None = None,
     ) -> Claim:
         """Record what a paper `says`, what was `measured`, its `value` and the verdict.
 
         A `criterion` judges the value. Without one, give the `verdict`, and the `threshold` that
         decided it in words. A variation of ours is `evidence_for` the id of a headline claim.
-        A `timed` value depends on the clock, so verification leaves it out.
+        A `timed` value depends on the clock, so verification leaves it out. `background` is what
+        the paper repeats from others. A `control` names and measures a case in which the claim
+        ought to fail: if the criterion passes it too, the claim is inconclusive.
         """
         if criterion and value:
             verdict, threshold = criterion.judge(value), criterion.words(number_format)
         if verdict is None:
             raise ValueError(f"claim {id} needs a verdict, or a value and a criterion")
         fields = (source, says, verdict, note, timed, number_format, threshold, evidence_for)
-        return self._keep(Claim(id, measured, value, *fields))
+        claim = Claim(id, measured, value, *fields, background=background)
+        return self._keep(qualified(claim, criterion, control))
+
+    def readings(
+        self,
+        id: str,
+        table: pd.DataFrame,
+        *,
+        axis: str,
+        criterion: Criterion,
+        chosen: Mapping[str, Any] = {},
+        ids: Mapping[Any, str] = {},
+        control: tuple[str, Interval] | None = None,
+        **wording: Any,
+    ) -> Claim:
+        """Judge a claim under several readings of its paper, and draw them along an `axis`.
+
+        `table` has an `Interval` in each row, and an index level for each choice that the paper
+        leaves open. The rows that make the `chosen` choices decide, and the first of them gives
+        the figure. Every row is kept as a variation, under its name in `ids` if it has one.
+        The other arguments are those of `claim`.
+        """
+        from parlour.study.plots import readings_figure
+        from parlour.study.record.readings import deciding, reading_name, weigh
+
+        decides = deciding(table, chosen)
+        first = Interval(*table[decides].iloc[0])
+        claim = self.claim(id, value=first, criterion=criterion, **wording)
+        for key, *numbers in table.itertuples(name=None):
+            reading, value = reading_name(key), Interval(*numbers)
+            variation = self.claim(
+                ids.get(key, f"{id}: {reading}"), value=value, criterion=criterion, **wording
+            )
+            self._keep(replace(variation, evidence_for=id, reading=reading, note=""))
+        verdict, scope = weigh(table, criterion, decides)
+        if decides.sum() > 1:
+            claim = replace(claim, reading=reading_name(table.index[decides][0]))
+        claim = qualified(replace(claim, verdict=verdict, scope=scope), criterion, control)
+        figure = readings_figure(table, decides, criterion, claim, axis)
+        self.figure(f"{id}-readings", figure, f"{axis}, under each reading. {scope}")
+        return self._keep(claim)
 
     def finding(
         self,
@@ -188,7 +234,8 @@ class Experiment:
         return claim
 
     def _show_claims(self, claims: Iterable[Claim], notes: bool = True) -> None:
-        if table := claims_markdown((replace(claim, link="") for claim in claims), notes):
+        shown = (c for c in claims if not (c.evidence_for and c.reading))  # those are drawn
+        if table := claims_markdown((replace(claim, link="") for claim in shown), notes):
             self.say(table)
 
     def finish(self, partial: bool = False) -> None:
@@ -204,7 +251,8 @@ class Experiment:
                 "on. Run them again in this order, or restart and run all:\n  "
                 + "\n  ".join(outdated)
             )
-        steps = [name for name in dir(type(self)) if hasattr(getattr(type(self), name), "is_step")]
+        methods = {name: getattr(type(self), name) for name in dir(type(self))}
+        steps = [name for name, method in methods.items() if getattr(method, "is_step", False)]
         skipped = [name for name in steps if name not in kept("step")]
         if skipped and not partial:
             raise StaleResultsError(
@@ -212,6 +260,10 @@ class Experiment:
                 "or save what there is with finish(partial=True)"
             )
         claims = list(kept("claim").values())
+        if rows := readings_rows(claims):
+            import pandas as pd
+
+            self.table("readings", pd.DataFrame(rows), exact=all(kept("exact").values()))
         record = {
             "notebook": self.name,
             "parameters": self.parameters,
@@ -229,11 +281,18 @@ class Experiment:
         self._show_claims((claim for claim in claims if not claim.evidence_for), notes=not steps)
 
 
-def step(method: Method) -> Method:
-    """Mark a method of an `Experiment` that every whole run of its notebook calls.
+@overload
+def step(method: Method) -> Method: ...
+@overload
+def step(*, required: bool) -> Callable[[Method], Method]: ...
+def step(method: Any = None, *, required: bool = True) -> Any:
+    """Mark a method of an `Experiment` whose claims are shown under its cell.
 
-    The claims that it records are shown under its cell.
+    Every whole run must call it, unless it is not `required`: copies of a notebook that were made
+    before a step was added must still finish.
     """
+    if method is None:
+        return functools.partial(step, required=required)
 
     @functools.wraps(method)
     def recorded(self: Experiment, *args: Any, **kwargs: Any) -> Any:
@@ -244,8 +303,8 @@ def step(method: Method) -> Method:
         self._ledger.record("step", method.__name__, True)
         return result
 
-    vars(recorded)["is_step"] = True
-    return cast(Method, recorded)
+    vars(recorded)["is_step"] = required
+    return recorded
 
 
 def show_picture(png: bytes, alt: str) -> None:
@@ -261,6 +320,10 @@ def _file_name(name: str) -> str:
 
 
 def _show(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
+    from IPython.core.getipython import get_ipython
     from IPython.display import display
 
-    display(bundle, raw=True, metadata=metadata)  # type: ignore[no-untyped-call]
+    if get_ipython() is None:
+        print(bundle["text/plain"])
+    else:
+        display(bundle, raw=True, metadata=metadata)  # type: ignore[no-untyped-call]

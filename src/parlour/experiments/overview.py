@@ -1,6 +1,7 @@
 """Every notebook's claims and chief figures in one place."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +18,7 @@ from parlour.study.record.claims import (
     tally,
 )
 from parlour.study.record.experiment import Experiment, show_picture, step
+from parlour.study.record.latex import verdicts_latex
 from parlour.study.record.results_folder import FAILED, run_record
 
 __all__ = ["Overview", "Summary"]
@@ -89,6 +91,7 @@ class Summary(Experiment):
     def sources(self, overview: Overview) -> None:
         """Say whose results these are, and keep them all as one table."""
         self.export("claims.csv", csv_text(overview.table()))
+        self.export("verdicts.tex", verdicts_latex(chain(*overview.claims.values())))
         if len(overview.from_reference) == len(overview.claims):
             source = "These are the **reference results** that ship with Parlour."
         elif overview.from_reference:

@@ -83,6 +83,9 @@ def readings_figure(
     edges = [criterion.bar - margin, criterion.bar + margin]
     for edge in edges:
         axes.axvline(edge, color="black", linewidth=0.8)
+    if criterion.effect and not margin:
+        enough = criterion.bar + criterion.effect * (1 if criterion.side == "above" else -1)
+        axes.axvline(enough, color="black", linestyle=":", label="Smallest gap that matters")
     low, high = axes.get_xlim()
     span = {"above": (edges[0], high), "below": (low, edges[1]), "within": edges}[criterion.side]
     axes.axvspan(span[0], span[1], color=PALETTE[2], alpha=0.12, label="The claim holds")
@@ -90,7 +93,7 @@ def readings_figure(
     if claim.number_format.endswith("%"):
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.suptitle(f"Under each reading: {claim.says}", x=0.01, ha="left", wrap=True)
-    figure.legend(loc="outside lower center", ncols=3)
+    figure.legend(loc="outside lower center", ncols=4)
     return figure
 
 

@@ -140,9 +140,14 @@ class Claim:
         return self.value or (None,) * 3
 
     @property
+    def subject(self) -> str:
+        """What was measured, and under which reading."""
+        return f"{self.measured} ({self.reading})" if self.reading else self.measured
+
+    @property
     def result(self) -> str:
         """What was measured, with its figure."""
-        return f"{self.measured}: {self.figure}" if self.value else self.measured
+        return f"{self.subject}: {self.figure}" if self.value else self.subject
 
 
 def qualified(
@@ -227,8 +232,7 @@ def claims_markdown(claims: Iterable[Claim], notes: bool = True) -> str:
         result = f"**{MARKS[claim.verdict]} {claim.verdict}**" if claim.verdict else figure
         if claim.link:
             result = f"[{result or 'See the notebook'}]({claim.link})"
-        measured = plain(claim.measured + (f" ({claim.reading})" if claim.reading else ""))
-        measured += f": {figure}" if figure and claim.verdict else ""
+        measured = plain(claim.subject) + (f": {figure}" if figure and claim.verdict else "")
         needs = claim.threshold and f"The claim needs: {claim.threshold}."
         remarks = (needs, claim.scope, notes and claim.note)
         asides = (f"<br><sub>{plain(text)}</sub>" for text in remarks if text)

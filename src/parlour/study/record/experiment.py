@@ -27,7 +27,7 @@ from parlour.study.record.claims import (
     qualified,
     readings_rows,
 )
-from parlour.study.record.latex import latex_text
+from parlour.study.record.latex import latex_text, verdicts_latex
 from parlour.study.record.ledger import Ledger
 from parlour.study.record.parameters import convert, defaults, departures, is_supported
 from parlour.study.record.results_folder import RUN_FILE, publish
@@ -114,6 +114,7 @@ class Experiment:
     def _keep_table(self, folder: str, name: str, frame: pd.DataFrame) -> pd.DataFrame:
         self._ledger.record("file", f"{folder}/{_file_name(name)}.csv", csv_text(frame))
         self._ledger.record("file", f"{folder}/{name}.tex", latex_text(frame))
+        self._ledger.record("provenance", name, frame.attrs.get("provenance"))
         return frame
 
     def figure(self, name: str, figure: Figure, alt: str = "") -> None:
@@ -271,11 +272,14 @@ class Experiment:
             "tolerances": kept("tolerance"),
             "inexact": [name for name, exact in kept("exact").items() if not exact],
             "figures": kept("figure"),
+            "provenance": {name: made for name, made in kept("provenance").items() if made},
             "skipped": skipped,
             "versions": {"python": platform.python_version()}
             | {package: version(package) for package in _PACKAGES},
         }
         files = {CLAIMS_FILE: claims_text(claims), RUN_FILE: json_text("run", 1, record)}
+        if any(claim.verdict for claim in claims):
+            files["verdicts.tex"] = verdicts_latex(claims)
         if earlier := publish(self.folder, kept("file") | files):
             print(f"The run that was in {self.folder} differs, and is kept in {earlier}")
         self._show_claims((claim for claim in claims if not claim.evidence_for), notes=not steps)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from numbers import Real
+import json
+import math
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
+
+from parlour.study.record.claims import Claim
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_MOST_DECIMALS = 8
 # Pandas escapes too little: < > | print as other signs, and a row can't begin with [ or *.
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
@@ -19,21 +24,62 @@ _ESCAPES = str.maketrans(
 
 
 def latex_text(frame: pd.DataFrame) -> str:
-    """The frame as a `tabular` in which all text stays text, with numbers to four digits."""
+    """The frame as a `tabular` in which all text stays text.
+
+    A column's numbers share their decimals, and an estimate shares a cell with its limits.
+    """
     labelled = any(frame.index.names) or frame.index.dtype.kind not in "iu"
-    flat = frame.reset_index(allow_duplicates=True) if labelled else frame
-    levels = (flat.columns.get_level_values(level) for level in range(flat.columns.nlevels))
-    headings = [_cell(" ".join(map(str, labels))) for labels in zip(*levels, strict=True)]
-    sides = "".join("r" if dtype.kind in "iuf" else "l" for dtype in flat.dtypes)
-    cells = flat.astype(object).where(flat.notna(), "").map(_cell).to_numpy().tolist()
-    head, *rows = (" & ".join(row) + r" \\" for row in [headings, *cells])
-    lines = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", head, r"\midrule", *rows]
+    columns = list(_columns(frame.reset_index(allow_duplicates=True) if labelled else frame))
+    rows = zip(*(cells for _, cells in columns), strict=True)
+    made = frame.attrs.get("provenance")
+    comment = f"% {json.dumps(made, default=str)}\n" if made else ""
+    return comment + _tabular("".join(side for side, _ in columns), rows)
+
+
+def verdicts_latex(claims: Iterable[Claim]) -> str:
+    """What the papers say, what was measured and the verdicts, as wide as the page."""
+    rows = [["The paper says", "We measured", "Verdict"]]
+    for claim in claims:
+        if claim.says and not claim.evidence_for:
+            says = f"{claim.says} ({claim.source}{'; background' * claim.background})"
+            rows.append([_text(t) for t in (says, f"{claim.result}. {claim.scope}", claim.verdict)])
+    sides = "".join(rf"p{{{share}\linewidth}}" for share in (0.3, 0.47, 0.13))
+    return _tabular(sides, rows)
+
+
+def _tabular(sides: str, rows: Iterable[Iterable[str]]) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in rows)
+    lines = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", head, r"\midrule", *body]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value)
-        digits = f"{number:.0f}" if abs(number) >= 1000 else f"{number:.4g}"
-        return digits.replace("-", "$-$")
+def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, list[str]]]:
+    """Each column's alignment, and its heading and cells."""
+    levels = (frame.columns.get_level_values(level) for level in range(frame.columns.nlevels))
+    names = [" ".join(map(str, labels)).strip() for labels in zip(*levels, strict=True)]
+    place = 0
+    while place < len(names):
+        ends = [name.rpartition(" ")[2] for name in names[place + 1 : place + 3]]
+        part = frame.iloc[:, place : place + (3 if ends == ["low", "high"] else 1)].infer_objects()
+        if all(dtype.kind in "iuf" for dtype in part.dtypes):
+            yield "r", [_text(names[place]), *_numbers(part.astype(float))]
+            place += part.shape[1]
+        else:
+            cells = part.iloc[:, 0].astype(object)
+            yield "l", [_text(cell) for cell in (names[place], *cells.where(cells.notna(), ""))]
+            place += 1
+
+
+def _numbers(part: pd.DataFrame) -> Iterator[str]:
+    """A column of numbers, or of estimates with their limits. A middling one sets the decimals."""
+    sizes, decimals = part.iloc[:, 0].abs().replace([0, math.inf], math.nan).dropna(), 0
+    if len(sizes) and (part % 1).any(axis=None):
+        zeros = -1 - math.floor(math.log10(sizes.median()))  # after the point; negative from 1 up
+        decimals = min(max(zeros + 4, 0), 3) if zeros < 2 else min(zeros + 2, _MOST_DECIMALS)
+    for row in part.to_numpy():
+        first, *limits = ("" if math.isnan(n) else f"{n:z.{decimals}f}" for n in row)
+        yield (f"{first} [{', '.join(limits)}]" if any(limits) else first).replace("-", "$-$")
+
+
+def _text(value: object) -> str:
     return " ".join(str(value).split()).translate(_ESCAPES)

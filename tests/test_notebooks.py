@@ -105,6 +105,11 @@ def test_a_notebook_imports_only_its_experiment_and_documented_names(notebook):
                 assert names <= set(re.findall(r"\w+", docs))
 
 
+def ids(claims):
+    """But for those of readings, of which the quick profile has fewer."""
+    return [claim.id for claim in claims if not (claim.evidence_for and claim.reading)]
+
+
 @each_notebook
 def test_a_notebook_runs_quietly_on_the_quick_profile(notebook, results):
     folder = results / notebook.name
@@ -114,7 +119,7 @@ def test_a_notebook_runs_quietly_on_the_quick_profile(notebook, results):
     assert not [output["text"] for output in outputs if output.get("name") == "stderr"]
     if "results_dir" not in notebook.parameters:
         found, expected = (load_claims(f) for f in (folder, REFERENCE / notebook.name))
-        assert [claim.id for claim in found] == [claim.id for claim in expected]
+        assert ids(found) == ids(expected)
 
 
 def test_plain_papermill_gives_the_runners_tables(results, tmp_path):
@@ -151,7 +156,11 @@ def test_the_report_reads_offline_on_a_phone(results):
         page.goto((results / "index.html").as_uri())
         assert "your own run" in page.inner_text("main")
         assert page.locator('a[href*="#cell-id="]').count() >= 15
+        assert page.locator("th", has_text="The paper says").first.is_visible()
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         assert page.evaluate("document.activeElement.id") == "main"
+        page.get_by_label("Enlarge").first.check()
+        assert page.evaluate("document.images[0].width == document.images[0].naturalWidth")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
         browser.close()

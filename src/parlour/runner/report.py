@@ -24,6 +24,7 @@ from parlour.study.record.parameters import departures
 from parlour.study.record.results_folder import FAILED, run_record
 
 OVERVIEW = "00_overview"
+_ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge</label>'
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -115,7 +116,8 @@ def _output(output: Mapping[str, Any]) -> str:
         return _scrolling(data["text/html"])
     for kind in ("image/svg+xml", "image/png", "image/jpeg"):
         if kind in data:
-            return f'<img alt="{escape(text[:500])}" src="data:{kind};base64,{data[kind]}">'
+            picture = f'<img alt="{escape(text[:500])}" src="data:{kind};base64,{data[kind]}">'
+            return f'{_ENLARGE}<div class="scrolls" tabindex="0">{picture}</div>'
     if "text/markdown" in data:
         return _markdown(data["text/markdown"])
     return f'<pre tabindex="0">{escape(text)}</pre>'

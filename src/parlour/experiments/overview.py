@@ -19,7 +19,8 @@ from parlour.study.record.claims import (
 )
 from parlour.study.record.experiment import Experiment, show_picture, step
 from parlour.study.record.latex import verdicts_latex
-from parlour.study.record.results_folder import FAILED, run_record
+from parlour.study.record.ownership import failure_notes
+from parlour.study.record.results_folder import run_record
 
 __all__ = ["Overview", "Summary"]
 
@@ -102,7 +103,7 @@ class Summary(Experiment):
         self.say(f"{source} Of the papers' own claims: **{overview.tally()}**.")
         if background := overview.tally("background"):
             self.say(f"Of the background that they repeat from others: {background}.")
-        for failure in sorted(overview.folder.glob(f"{FAILED}/*.txt")):
+        for failure in failure_notes(overview.folder):
             self.say(
                 f"**{plain(failure.stem)} failed in the last run**, so its results here are "
                 f"older ones: {plain(failure.read_text('utf-8'))}"

@@ -31,7 +31,7 @@ def adopt(results: Path) -> None:
     for measured in REFERENCE.glob(f"{results.name}/tolerances.json"):
         shutil.copy(measured, draft)
     record = load_json(results / RUN_FILE, "run", 1)
-    del record["fingerprint"], record["files"]
+    del record["fingerprint"], record["files"], record["sha256"]
     write_atomically(draft / RUN_FILE, json_text("run", 1, record))
     replace_folder(draft, REFERENCE / results.name)
 

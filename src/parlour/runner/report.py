@@ -17,11 +17,10 @@ from pygments.lexers.python import PythonLexer
 
 from parlour.runner.batch import EXECUTED_FILE
 from parlour.runner.notebooks import Notebook
-from parlour.runner.out_folder import PAGE_SIGNATURE
-from parlour.study.files import write_atomically
 from parlour.study.record.claims import MARKS
+from parlour.study.record.ownership import check_free, failure_notes, write_own
 from parlour.study.record.parameters import departures
-from parlour.study.record.results_folder import FAILED, run_record
+from parlour.study.record.results_folder import run_record
 
 OVERVIEW = "00_overview"
 _ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge</label>'
@@ -30,9 +29,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 def check_pages(out: Path, names: Iterable[str]) -> None:
     """Refuse a folder in which a page of the report would replace somebody else's file."""
-    for path in (out / _page(name) for name in [OVERVIEW, *names]):
-        if path.exists() and (path.is_dir() or PAGE_SIGNATURE not in path.read_bytes()[:4096]):
-            raise FileExistsError(f"--out {out}: the report would replace your own {path.name}")
+    check_free(*(out / _page(name) for name in [OVERVIEW, *names]))
 
 
 def write_report(out: Path) -> Path:
@@ -60,7 +57,7 @@ def write_report(out: Path) -> Path:
             menu="".join(menu),
             main=notices + _relink(body, bodies) + _downloads(out, name),
         )
-        write_atomically(out / _page(name), page)
+        write_own(out / _page(name), page)
     return out / _page(OVERVIEW)
 
 
@@ -70,7 +67,7 @@ def _page(name: str) -> str:
 
 def _notices(out: Path, notebooks: Mapping[str, Notebook]) -> Iterator[str]:
     """What a reader must know before trusting any page."""
-    for failure in sorted(out.glob(f"{FAILED}/*.txt")):
+    for failure in failure_notes(out):
         problem = failure.read_text("utf-8").strip()
         yield f"{failure.stem} failed in the last run, so any results of it are older: {problem}"
     quick = False

@@ -29,7 +29,13 @@ from parlour.study.record.claims import (
 )
 from parlour.study.record.latex import latex_text, verdicts_latex
 from parlour.study.record.ledger import Ledger
-from parlour.study.record.parameters import convert, defaults, departures, is_supported
+from parlour.study.record.parameters import (
+    annotations_in,
+    convert,
+    defaults,
+    departures,
+    is_supported,
+)
 from parlour.study.record.results_folder import RUN_FILE, publish
 from parlour.study.stats import Interval
 from parlour.study.style import use_style
@@ -82,7 +88,7 @@ class Experiment:
         """Refuse parameters that can't work. It must be quick: the runner calls it up front."""
 
     def _settle(self, names: set[str]) -> None:
-        for name, kind in self._namespace.get("__annotations__", {}).items():
+        for name, kind in annotations_in(self._namespace).items():
             if name in names and is_supported(kind):
                 value = self._namespace[name] = convert(name, self._namespace[name], kind)
                 self._ledger.set_parameter(name, value)

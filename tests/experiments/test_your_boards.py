@@ -1,5 +1,6 @@
 import csv
 import io
+import warnings
 from dataclasses import replace
 
 import matplotlib.pyplot as plt
@@ -38,6 +39,7 @@ from parlour.experiments.your_boards.review_files import (
     double_dummy_table,
     points_table,
     review_table,
+    swings_table,
 )
 from parlour.experiments.your_boards.review_pictures import (
     counts_figure,
@@ -46,6 +48,8 @@ from parlour.experiments.your_boards.review_pictures import (
     review_svg,
 )
 from parlour.experiments.your_boards.sample_session import sample_boards
+from parlour.experiments.your_boards.standings import Standing
+from parlour.experiments.your_boards.summary_words import summary
 from parlour.study.files import csv_text
 
 DEAL = Deal.from_pbn("N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32")
@@ -131,7 +135,7 @@ def test_an_event_stays_text_in_pages_and_csv():
     boards = [replace(SACRIFICE, event="<script>"), replace(RECORD, event="=1+1")]
     table = review_table(boards)
     page = gallery_html(boards, table)
-    assert "5♣X W −2, for +500, 2 IMPs above par" in page.replace("\xa0", " ")
+    assert "With best play: 5♣X W −2, +500 to NS" in page.replace("\xa0", " ")
     for html in (page, table._repr_html_()):
         assert "&lt;script&gt;" in html
         assert "<script>" not in html
@@ -181,8 +185,8 @@ def test_each_cards_cost_is_a_row(reviews):
     table = costs_table(reviews)
     assert len(table) == 16
     assert table[table["tricks lost"] > 0].to_numpy().tolist() == [
-        [2, 5, 1, "W", "CT", 4, "H7 H8 H9"],
-        [3, 5, 2, "E", "ST", 4, "HJ HQ HK HA"],
+        [2, 5, 1, "W", "CT", 4, "H7 H8 H9", "5/2"],
+        [3, 5, 2, "E", "ST", 4, "HJ HQ HK HA", "5/3"],
     ]
 
 
@@ -194,10 +198,22 @@ def test_the_summary_blames_the_right_stage_and_side(reviews):
         (0, 12),
         (0, 0),
     ]
-    lines = review_words.summary(reviews, each=1).replace("\xa0", " ").splitlines()
-    assert "| 5/2 | 3NT S | EW | 13 | ♣10 gave 4 tricks. Best: ♥9 8 7 |" in lines[-2]
-    assert "| 5/3 | 3NT S | EW | 13 | Took 12, where best play takes 8. " in lines[-1]
-    assert "Trick 2: East's ♠10 lost 4 tricks" in lines[-1]
+    alone = [replace(review, standing=Standing()) for review in reviews]
+    text = summary(alone, swings_table(alone), each=1).replace("\xa0", " ")
+    _, _, lead, play = text.split("###")
+    assert "**Board 5/2**, 3NT S +3, +690 to NS. EW lost 13 IMPs. " in lead
+    assert "The ♣10 lead gave 4 tricks. Better: ♥9 8 7" in lead
+    assert "**Board 5/3**, 3NT S +3, +690 to NS. EW lost 13 IMPs. " in play
+    assert "took 12, where best play takes 8. Trick 2: East's ♠10 lost 4 tricks" in play
+
+
+def test_a_table_that_the_play_contradicts_is_warned_of(reviews):
+    right = reviews[0].board
+    with warnings.catch_warnings(action="error"):
+        review_boards([right], n_jobs=1)
+    wrong = replace(right, tricks=(*right.tricks[:4], (12,) * 4))
+    with pytest.warns(UserWarning, match="contradicts the play's analysis on 1 of the .*: 5$"):
+        review_boards([wrong], n_jobs=1)
 
 
 def test_a_picture_explains_a_claim_that_differs_from_best_play():

@@ -30,7 +30,7 @@ def board_svg(
     The `costly` cards are marked, `notes` go underneath, and `name` stands for the number.
     It has no script or style, so that it shows wherever an image does.
     """
-    parts = [*_hands(board, costly), *_lines(_setting(board, name), 26)]
+    parts = [*_hands(board, costly), *_lines(_setting(board, name), 22)]
     parts += _lines(_outcome(board), 228)
     width, height = _WIDTH, _HEIGHT
     if board.tricks is not None:
@@ -88,6 +88,9 @@ def _hands(board: Board, costly: Collection[Card]) -> list[str]:
     parts = ['<rect x="180" y="110" width="70" height="70" rx="6" fill="#00694D"/>']
     for seat, (x, y) in _CORNERS.items():
         parts.append(_text(*_COMPASS[seat], seat.name, 'fill="white" text-anchor="middle"'))
+        pair = board.pairs[seat % 2]
+        if name := board.players[seat] or (pair and f"Pair {pair}") or board.teams[seat % 2]:
+            parts.append(_text(x, y + 5, _inked(_cut(name)), f'font-size="10" fill="{_GREY}"'))
         for suit, symbol in enumerate(SUIT_SYMBOLS):
             held = [card for card in board.deal.hand(seat)[::-1] if card.suit == suit]
             ranks = "".join(_rank(card, card == board.lead, card in costly) for card in held) or "—"
@@ -123,9 +126,14 @@ def _tricks(board: Board, costly: Collection[Card], width: int, top: int) -> lis
     return [*parts, "</g>"]
 
 
+def _cut(text: str) -> str:
+    return f"{text[: _CAPTION_LENGTH - 1]}…" if text[_CAPTION_LENGTH:] else text
+
+
 def _setting(board: Board, name: str) -> list[str]:
     return [
-        f"{board.event[: _CAPTION_LENGTH - 1]}…" if board.event[_CAPTION_LENGTH:] else board.event,
+        _cut(board.event),
+        board.room and f"{board.room} room",
         f"Board {name or board.number}" if name or board.number is not None else "",
         "" if board.dealer is None else f"Dealer: {board.dealer.full_name}",
         "" if board.vulnerability is None else f"Vulnerable: {board.vulnerability}",
@@ -136,7 +144,7 @@ def _outcome(board: Board) -> list[str]:
     lines = ["Passed out"] if board.passed_out else []
     if board.contract is not None:
         by = "" if board.declarer is None else f" by {board.declarer.full_name}"
-        lines.append(_with_symbol(str(board.contract)) + by)
+        lines.append(with_symbol(str(board.contract)) + by)
     if board.lead is not None:
         lines.append(f"Lead: {cards_text([board.lead])}")
     if board.result is not None:
@@ -144,7 +152,7 @@ def _outcome(board: Board) -> list[str]:
     return lines
 
 
-def _with_symbol(call: str) -> str:
+def with_symbol(call: str) -> str:
     return call.translate(str.maketrans("SHDC", SUIT_SYMBOLS))
 
 
@@ -170,7 +178,7 @@ def _table(tricks: Table, board: Board) -> list[str]:
 
 def _auction(calls: list[str], height: int) -> list[str]:
     parts = [f'<path d="M{_WIDTH} 12V{height - 12}" stroke="#DDD"/>']
-    for index, call in enumerate(["W", "N", "E", "S", *map(_with_symbol, calls)]):
+    for index, call in enumerate(["W", "N", "E", "S", *map(with_symbol, calls)]):
         row, column = divmod(index, 4)
         style = _BOLD if row == 0 else f'fill="{_GREY}"' * (call == "Pass")
         x, y = _WIDTH + 28 + 38 * column, 26 + 18 * row

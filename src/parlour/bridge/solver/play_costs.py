@@ -16,6 +16,7 @@ class Cost(NamedTuple):
     card: Card
     tricks: int
     kept_by: tuple[Card, ...] = ()
+    makeable: int | None = None  # the declarer's tricks in all, just before the card
 
 
 def card_costs(deal: Deal, strain: Strain, leader: Seat, play: Sequence[Card]) -> tuple[Cost, ...]:
@@ -29,7 +30,7 @@ def card_costs(deal: Deal, strain: Strain, leader: Seat, play: Sequence[Card]) -
     for place, card in enumerate(play):
         lost = abs(tricks[place + 1] - tricks[place])
         kept_by = best_cards(deal, strain, leader, play[:place]) if lost else ()
-        costs.append(Cost(card, lost, kept_by))
+        costs.append(Cost(card, lost, kept_by, tricks[place]))
     return tuple(costs)
 
 

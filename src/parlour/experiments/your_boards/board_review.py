@@ -1,5 +1,6 @@
 """One board's bidding, lead and play, each set against the best that was possible."""
 
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from parlour.bridge.formats.listing import as_boards
 from parlour.bridge.scoring import conditions, imps, score
 from parlour.bridge.solver import Cost, Par, card_costs, par
 from parlour.bridge.solver.tricks import BATCH
+from parlour.experiments.your_boards.players import seats_of
+from parlour.experiments.your_boards.standings import Standing, standings
 from parlour.study.parallel import parallel_map
 
 _Play = tuple[Deal, Strain, Seat, tuple[Card, ...]]
@@ -29,8 +32,10 @@ class Review:
     """A solved board and its cards' costs. Scores are North-South's, and None is unknown."""
 
     board: Board
-    name: str
-    costs: tuple[Cost, ...]
+    name: str = ""
+    costs: tuple[Cost, ...] = ()
+    standing: Standing = Standing()  # noqa: RUF009 (it is a tuple)
+    seats: tuple[Seat, ...] = ()  # those of the player or pair under review
 
     @cached_property
     def par(self) -> Par:
@@ -59,13 +64,31 @@ class Review:
         given = sum(c.tricks * (-1 if self.declares(c) else 1) for c in self.costs)
         return None if self.makeable is None else self.makeable + given
 
-    @property
+    @cached_property
     def table_score(self) -> int | None:
         board = self.board
         if board.vulnerability is None and board.number is None:
             scores = {self.score(board.result, guess) for guess in ("None", "All")}
             return scores.pop() if len(scores) == 1 else None
         return self.score(board.result)
+
+    @property
+    def counted_score(self) -> int | None:
+        """The score that is compared. The file's own comes first, and an awarded share has none."""
+        board = self.board
+        return None if board.awarded else self.table_score if board.score is None else board.score
+
+    @property
+    def side(self) -> int:
+        """Whose result is told: 0 for North-South, or 1 where the player sat East-West."""
+        return self.seats[0] % 2 if self.seats else 0
+
+    @cached_property
+    def gain(self) -> float | None:
+        """That side's IMPs against the other tables, or else par."""
+        if self.standing.imps:
+            return self.standing.imps[self.side]
+        return (gain := self.over_par(self.counted_score)) and gain * (-1) ** self.side
 
     def player(self, cost: Cost) -> Seat:
         return self.board.deal.owner(cost.card)
@@ -103,18 +126,39 @@ class Review:
         }
 
 
-def review_boards(boards: Sequence[Board], n_jobs: int = -1) -> list[Review]:
-    """Solve each deal that has no table, and cost each card that was played."""
-    boards = with_tables(boards, n_jobs)
+def review_boards(
+    boards: Sequence[Board], n_jobs: int = -1, field: Sequence[Board] = (), player: str | None = ""
+) -> list[Review]:
+    """Solve each deal that has no table, cost each card, and compare the tables of each board.
+
+    `field` is the whole session, if `boards` are part of it. `player` is a name or a pair's number.
+    """
+    seats = seats_of(player, boards) if player else [()] * len(boards)
+    deals = {board.deal for board in boards}
+    tables = ((b, Review(b).counted_score) for b in field or boards if b.deal in deals)
+    results, solved = standings(tables), with_tables(boards, n_jobs)
     plays = _plays(boards)
     tasks = [plays[start : start + BATCH] for start in range(0, len(plays), BATCH)]
     costs: dict[_Play | None, tuple[Cost, ...]] = {}
     for found in parallel_map(_costs, tasks, n_jobs, "Costing each card"):
         costs |= found
-    return [
-        Review(board, name, costs.get(_play(board), ()))
-        for board, name in zip(boards, _names(boards), strict=True)
+    reviews = [
+        Review(board, name, costs.get(_play(board), ()), results[id(given)], sat)
+        for given, board, name, sat in zip(boards, solved, _names(boards), seats, strict=True)
     ]
+    if wrong := [r.name for r in reviews if r.costs and r.costs[0].makeable != r.makeable]:
+        cause = f"The file's table of tricks contradicts the play's analysis on {len(wrong):,} of"
+        warnings.warn(f"{cause} the boards, so distrust par: {', '.join(wrong[:10])}", stacklevel=2)
+    return reviews
+
+
+def costliest(reviews: Sequence[Review], stage: str = "") -> list[Review]:
+    """The boards on which a stage, or all, cost either side: the dearest first, and one a deal."""
+    dearest: dict[Deal, Review] = {}
+    costs = [(abs(r.swings[stage] if stage else r.gain or 0), r) for r in reviews]
+    for _, review in sorted((pair for pair in costs if pair[0]), key=lambda pair: -pair[0]):
+        dearest.setdefault(review.board.deal, review)
+    return list(dearest.values())
 
 
 def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:

@@ -1,6 +1,7 @@
 """The tables and the PBN file that a review leaves, for spreadsheets and other programs."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from parlour.bridge.points import POINT_COUNTS, WORK
 from parlour.bridge.scoring import conditions
 from parlour.bridge.solver import Cost, par
 from parlour.experiments.your_boards.board_review import Review, review_boards
+
+_WHO = ("North", "East", "South", "West", "NS team", "EW team", "NS pair", "EW pair")
 
 
 def boards_table(reviews: Sequence[Review]) -> pd.DataFrame:
@@ -30,11 +33,22 @@ def review_table(boards: Sequence[Board]) -> pd.DataFrame:
 def costs_table(reviews: Sequence[Review]) -> pd.DataFrame:
     """One row for each card played. `row` is its board's in `boards_table`, counting from 1."""
     rows = [
-        (row, review.board.number, place // 4 + 1, review.player(cost).name, *_cells(cost))
-        for row, review in enumerate(reviews, 1)
-        for place, cost in enumerate(review.costs)
+        (row, r.board.number, place // 4 + 1, r.player(cost).name, *_cells(cost), r.name)
+        for row, r in enumerate(reviews, 1)
+        for place, cost in enumerate(r.costs)
     ]
-    columns = ["row", "board", "trick", "player", "card", "tricks lost", "kept by"]
+    columns = ["row", "board", "trick", "player", "card", "tricks lost", "kept by", "label"]
+    return pd.DataFrame(rows, columns=columns).convert_dtypes()
+
+
+def swings_table(reviews: Sequence[Review]) -> pd.DataFrame:
+    """One row for each board of a match that has a score in both rooms."""
+    rows = [
+        (r.board.number, s.imps[0], r.counted_score, other[1], *s.teams, r.board.event, r.name)
+        for r in reviews
+        if (s := r.standing).teams and (other := s.other)
+    ]
+    columns = ["board", "IMPs", "open room", "closed room", "team 1", "team 2", "event", "label"]
     return pd.DataFrame(rows, columns=columns).convert_dtypes()
 
 
@@ -71,7 +85,7 @@ def _by_board(boards: Sequence[Board], columns: dict[str, Any]) -> pd.DataFrame:
 def _row(review: Review, points: list[int]) -> dict[str, Any]:
     board, makeable = review.board, review.makeable
     dealer, vulnerability = conditions(board)
-    best_play = review.score(makeable)
+    best_play, standing = review.score(makeable), review.standing
     return {
         "event": board.event,
         "board": board.number,
@@ -91,4 +105,11 @@ def _row(review: Review, points: list[int]) -> dict[str, Any]:
         "table score": review.table_score,
         "table IMPs over par": review.over_par(review.table_score),
         "lead cost": review.lead_cost,
+        "label": review.name,
+        "room": board.room,
+        **dict(zip(_WHO, (*board.players, *board.teams, *board.pairs), strict=True)),
+        "stated score": board.score,
+        **dict(zip_longest(("NS matchpoints", "EW matchpoints"), standing.matchpoints)),
+        "top": standing.top or None,
+        **dict(zip_longest(("NS IMPs", "EW IMPs"), standing.imps)),
     }

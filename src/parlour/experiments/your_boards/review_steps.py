@@ -16,8 +16,9 @@ from parlour.bridge.lead.inference import LeadInference
 from parlour.bridge.points import POINT_COUNTS
 from parlour.bridge.predictor.deal_split import TEST_END, TEST_START
 from parlour.experiments.your_boards import review_files, review_pictures, review_words
-from parlour.experiments.your_boards.board_review import STAGES, Review, expected_seconds
+from parlour.experiments.your_boards.board_review import STAGES, Review, costliest, expected_seconds
 from parlour.experiments.your_boards.count_ranking import ranking
+from parlour.experiments.your_boards.summary_words import summary
 from parlour.study import DataError, Experiment, mean_interval, step
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
@@ -28,6 +29,8 @@ _SMALL = 2**20  # bytes: a file that is quick to read twice
 
 class YourBoards(Experiment):
     """The record of notebook 08."""
+
+    prose_reads_the_default_run = False
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
@@ -66,26 +69,28 @@ class YourBoards(Experiment):
 
     @step
     def summary(self, reviews: Sequence[Review], each: int) -> None:
-        """Show the boards that cost most in the bidding, the lead and the play."""
-        self.say(review_words.summary(reviews, each))
+        """Keep a match's swings. Show the result, and the boards that did most to make it."""
+        if len(swings := review_files.swings_table(reviews)):
+            self.table("swings", swings)
+        self.say(summary(reviews, swings, each))
 
     def dearest_board(self, reviews: Sequence[Review]) -> None:
         """Draw the board that cost most in play, lead or bidding; with a costly card, if any."""
-        played = [r for r in reviews if any(cost.tricks for cost in r.costs)] or reviews
-        ranked = [r for stage in STAGES[::-1] for r in review_words.costliest(played, stage)]
+        played = [r for r in _own(reviews) if any(c.tricks for c in r.costs)] or _own(reviews)
+        ranked = [r for stage in STAGES[::-1] for r in costliest(played, stage)]
         review_pictures.show((ranked or played)[0])
 
     @step
     def cards(self, reviews: Sequence[Review], most: int) -> None:
         """Keep the cost of every card, and show those that lost most."""
         self.table("card_costs", review_files.costs_table(reviews))
-        self.say(review_words.dearest_cards(reviews, most))
+        self.say(review_words.dearest_cards(_own(reviews), most))
 
     @step
     def scorecard(self, reviews: Sequence[Review], max_shown: int) -> None:
         """Keep every board's row, and show the first."""
         self.table("boards", review_files.boards_table(reviews))
-        self.say(review_words.scorecard(self._first(reviews, max_shown)))
+        self.say(review_words.scorecard(self._first(_own(reviews), max_shown)))
 
     def contracts(self, reviews: Sequence[Review]) -> None:
         """Draw how many contracts had each double dummy margin."""
@@ -139,23 +144,45 @@ class YourBoards(Experiment):
         chance = inference.holdings.get(held, 0)
         self.say(f"The leader really held **{held}** in that suit. The model gave it {chance:.1%}.")
 
+    def guess(
+        self, review: Review, place: int, seen: LeadInference, better: int, worse: int, clear: bool
+    ) -> None:
+        """Show what declarer could know before a card, and on how many layouts its rival won."""
+        review_pictures.show(review)
+        display(seen)  # type: ignore[no-untyped-call]
+        verdict = f"It looks like {'a bad guess' if better > worse else 'bad luck'}"
+        self.say(
+            f"{review_words.card(review, place)}. On the likely layouts, its best rival is right "
+            f"and it is wrong {better} times, and it is the other way round {worse} times. "
+            f"**{verdict if clear else 'That is too close to call'}.**"
+        )
+
     def gallery(self, reviews: Sequence[Review], max_shown: int) -> None:
-        """Draw the first boards."""
-        for review in self._first(reviews, max_shown):
+        """Draw each deal, and each further table whose auction or play is known."""
+        own = _own(reviews)
+        firsts = {review.board.deal: review for review in reversed(own)}
+        drawn = [r for r in own if r.costs[1:] or r.board.auction or r is firsts[r.board.deal]]
+        for review in self._first(drawn, max_shown):
             review_pictures.show(review)
 
     @step
     def files(self, reviews: Sequence[Review]) -> None:
         """Keep the rest of what a player takes away."""
         boards = [review.board for review in reviews]
-        self.table("points", review_files.points_table(boards))
-        self.table("double_dummy", review_files.double_dummy_table(boards))
+        labels = [review.name for review in reviews]
+        self.table("points", review_files.points_table(boards).assign(label=labels))
+        self.table("double_dummy", review_files.double_dummy_table(boards).assign(label=labels))
         self.export("boards.pbn", review_files.annotated_pbn(boards))
 
     def _first(self, reviews: Sequence[Review], max_shown: int) -> Sequence[Review]:
         if len(reviews) > require_int("max_shown", max_shown, 1):
             self.say(f"The first {max_shown:,} of {len(reviews):,} are shown. The files have all.")
         return reviews[:max_shown]
+
+
+def _own(reviews: Sequence[Review]) -> Sequence[Review]:
+    """The player's boards, or without a player all."""
+    return [review for review in reviews if review.seats] or reviews
 
 
 def _count(path: str) -> int:

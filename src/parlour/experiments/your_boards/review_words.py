@@ -1,14 +1,14 @@
-"""A review in players' words: its summary, its tables and its pictures' captions."""
+"""A review in players' words: its tables, its pictures' captions and their phrases."""
 
 from collections.abc import Mapping, Sequence
 
 from parlour.bridge.board import Board
-from parlour.bridge.cards import SUIT_SYMBOLS, SUITS, Seat
-from parlour.bridge.deal import Deal
-from parlour.bridge.diagram import cards_text
+from parlour.bridge.cards import Seat
+from parlour.bridge.diagram import cards_text, with_symbol
 from parlour.bridge.points import WORK
 from parlour.bridge.scoring import conditions
-from parlour.experiments.your_boards.board_review import STAGES, Review
+from parlour.experiments.your_boards.board_review import Review
+from parlour.experiments.your_boards.players import SIDES
 from parlour.study.record.claims import markdown_table, plain
 
 _TIE = "\N{NO-BREAK SPACE}"
@@ -43,39 +43,9 @@ def duration(seconds: float) -> str:
     return counted(round(seconds / 3600), "hour")
 
 
-def costliest(reviews: Sequence[Review], stage: str) -> list[Review]:
-    """The boards on which a stage cost either side, the dearest first, and one for each deal."""
-    dearest: dict[Deal, Review] = {}
-    for review in sorted(reviews, key=lambda review: -abs(review.swings[stage])):
-        if review.swings[stage]:
-            dearest.setdefault(review.board.deal, review)
-    return list(dearest.values())
-
-
-def summary(reviews: Sequence[Review], each: int) -> str:
-    """A table of the boards that cost most at each stage."""
-    rows = [
-        {
-            "Stage": f"**{stage}**" if place == 0 else "",
-            "Board": review.name,
-            "Contract": _contract(review.board),
-            "Side": "NS" if review.swings[stage] < 0 else "EW",
-            "IMPs": str(abs(review.swings[stage])),
-            "What happened": _story(review, stage),
-        }
-        for stage in STAGES
-        for place, review in enumerate(costliest(reviews, stage)[:each])
-    ]
-    if rows:
-        return _table(rows)
-    if any(review.score(review.makeable) is not None for review in reviews):
-        return "Nothing that is recorded cost either side an IMP."
-    return "No board has a contract to judge. Each one's par is below."
-
-
 def scorecard(reviews: Sequence[Review]) -> str:
     """A table with a row for each board, and the columns that any of them can fill."""
-    hand_record = not any(review.board.contract for review in reviews)
+    hand_record = all(r.gain is None and not r.board.contract for r in reviews)
     return _table([_line(review, hand_record) for review in reviews])
 
 
@@ -106,16 +76,15 @@ def caption(review: Review) -> list[str]:
     """The sentences under a board's diagram."""
     board, points = review.board, WORK(review.board.deal)[0]
     lines = [f"Points: {', '.join(f'{seat} {points[seat]:.0f}' for seat in Seat)}."]
-    lines.append(f"Par: {_par(review)}, for {_signed(review.par.score)} to NS.")
+    lines.append(f"Par: {par(review)}, for {signed(review.par.score)} to NS.")
     if review.makeable is not None:
         best = _outcome(review, review.makeable)
-        lines.append(f"With best play: {best}, for {_against_par(review, review.makeable)}.")
-    if review.table_score is not None:
-        result = _outcome(review, board.result)
-        lines.append(f"At the table: {result}, for {_against_par(review, board.result)}.")
+        lines.append(f"With best play: {best}, {signed(review.score(review.makeable))} to NS.")
+    if review.gain is not None:
+        lines.append(f"At the table: {result(review)}. {standing(review)}.")
     for place, cost in enumerate(review.costs):
         if cost.tricks:
-            lines.append(f"{_card(review, place)}. Best: {cards_text(cost.kept_by)}.")
+            lines.append(f"{card(review, place)}. Best: {cards_text(cost.kept_by)}.")
     if len(board.play) > 1 and board.result not in (None, review.after_play):
         lines.append(f"Best play from the last card recorded takes {review.after_play} in all.")
     return lines
@@ -126,69 +95,74 @@ def _line(review: Review, hand_record: bool) -> dict[str, str]:
     dealer, vulnerability = conditions(board)
     lost = (
         f"{side}{_TIE}{tricks}"
-        for parity, side in enumerate(("NS", "EW"))
+        for parity, side in enumerate(SIDES)
         if (tricks := sum(cost.tricks for cost in later if review.player(cost) % 2 == parity))
     )
+    whose, at_par = "Your" if review.seats else "NS", not review.standing.imps
     return {
         "Board": review.name,
+        "You sat": "".join(seat.name for seat in review.seats),
         "Dealer": dealer.full_name if hand_record else "",
         "Vul.": vulnerability.replace("All", "Both"),
         "NS points": f"{WORK(board.deal)[0, ::2].sum():.0f}" if hand_record else "",
         "Contract": _outcome(review, board.result),
         "Lead": cards_text([board.lead]) if board.lead else "",
-        "NS score": _signed(review.table_score),
-        "Par": _par(review),
-        "Par score": _signed(review.par.score),
-        "IMPs v par": _signed(review.over_par(review.table_score)),
+        "Table score": signed(review.table_score),
+        "Stated score": signed(board.score) * (board.score != review.table_score)
+        or "/".join(f"{share:.0%}" for share in board.awarded or ()),
+        f"{whose} matchpoints": _matchpoints(review),
+        f"{whose} IMPs": "" if at_par else signed(review.gain),
+        "Par": par(review),
+        "Par score": signed(review.par.score),
+        f"{whose} IMPs v par": signed(review.gain) if at_par else "",
         "Best play": _margin(review.margin(review.makeable)),
         "Lead cost": "" if review.lead_cost is None else str(review.lead_cost),
         "Play cost": (", ".join(lost) or "0") if later else "",
     }
 
 
-def _story(review: Review, stage: str) -> str:
-    if stage == "Bidding":
-        reached = _signed(review.score(review.makeable))
-        return f"Worth {reached} to NS, where par is {_par(review)} for {_signed(review.par.score)}"
-    if stage == "Lead":
-        lead = review.costs[0]
-        gave = f"{cards_text([lead.card])} gave {counted(lead.tricks, 'trick')}"
-        return f"{gave}. Best: {cards_text(lead.kept_by)}"
-    taken = review.after_play if review.board.result is None else review.board.result
-    verb = "Heading for" if review.board.result is None else "Took"
-    story = f"{verb} {taken}, where best play takes {review.after_lead}"
-    declarer_lost = (taken or 0) < (review.after_lead or 0)
-    blamed = [
-        (cost.tricks, -place)
-        for place, cost in enumerate(review.costs)
-        if place and cost.tricks and review.declares(cost) == declarer_lost
-    ]
-    return f"{story}. {_card(review, -max(blamed)[1])}" if blamed else story
+def result(review: Review) -> str:
+    """What happened at the table, and the score for the side whose result is told."""
+    points, side, shares = review.counted_score, review.side, review.board.awarded
+    score = f"{shares[side]:.0%}" if shares else signed(points and points * (-1) ** side)
+    parts = _outcome(review, review.board.result), score and f"{score} to {SIDES[side]}"
+    return ", ".join(filter(None, parts))
 
 
-def _card(review: Review, place: int) -> str:
+def standing(review: Review) -> str:
+    """That side's result against the other room, the field or par."""
+    found, who = review.standing, review.board.teams[review.side] or SIDES[review.side]
+    text = versus(review.gain, found.yardstick)
+    if found.other:
+        return f"{who} got {text} ({result(Review(found.other[0], seats=review.seats))})"
+    return f"{who} got {f'{_matchpoints(review)} matchpoints and ' * bool(found.top)}{text}"
+
+
+def versus(imps: float | None, yardstick: str) -> str:
+    return f"{signed(imps)} IMP{'s' * (imps not in (1, -1))} against {yardstick}"
+
+
+def _matchpoints(review: Review) -> str:
+    won, top = review.standing.matchpoints, review.standing.top
+    return f"{round(won[review.side], 1):g} of {top}" if top else ""
+
+
+def card(review: Review, place: int) -> str:
     cost = review.costs[place]
     card = f"{review.player(cost).full_name}'s {cards_text([cost.card])}"
     return f"Trick {place // 4 + 1}: {card} lost {counted(cost.tricks, 'trick')}"
-
-
-def _against_par(review: Review, tricks: int | None) -> str:
-    points = review.score(tricks)
-    gap = review.over_par(points) or 0
-    distance = f"{counted(abs(gap), 'IMP')} {'above' if gap > 0 else 'below'}"
-    return f"{_signed(points)}, {distance if gap else 'level with'} par"
 
 
 def _contract(board: Board) -> str:
     if board.contract is None:
         return "Passed out" if board.passed_out else ""
     by = "" if board.declarer is None else f"{_TIE}{board.declarer}"
-    return _symbols(str(board.contract)) + by
+    return with_symbol(str(board.contract)) + by
 
 
-def _par(review: Review) -> str:
+def par(review: Review) -> str:
     ways = (
-        f"{_symbols(str(contract))}{_TIE}{seats}{_TIE}{_margin(extra)}"
+        f"{with_symbol(str(contract))}{_TIE}{seats}{_TIE}{_margin(extra)}"
         for contract, seats, extra in review.par.contracts
     )
     return ", ".join(ways) or "Passed out"
@@ -199,17 +173,13 @@ def _outcome(review: Review, tricks: int | None) -> str:
 
 
 def _margin(extra: int | None) -> str:
-    return "=" if extra == 0 else _signed(extra)
+    return "=" if extra == 0 else signed(extra)
 
 
-def _symbols(contract: str) -> str:
-    return contract.translate(str.maketrans(SUITS, SUIT_SYMBOLS))
-
-
-def _signed(number: int | None) -> str:
+def signed(number: float | None) -> str:
     if number is None:
         return ""
-    return f"{number:+}".replace("-", "\N{MINUS SIGN}") if number else "0"
+    return f"{round(number, 1):+g}".replace("-", "\N{MINUS SIGN}") if round(number, 1) else "0"
 
 
 def _table(rows: Sequence[Mapping[str, str]]) -> str:

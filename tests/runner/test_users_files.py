@@ -1,3 +1,6 @@
+import errno
+import json
+import os
 import shutil
 from pathlib import Path
 
@@ -106,3 +109,113 @@ def test_cleaning_removes_only_what_parlour_wrote(tmp_path, monkeypatch):
     assert texts(tmp_path) == mine | {"results/paper/backup/tables/t.csv": "x\n0\n"}
     assert not Path("results/quick").exists()
     assert run(Path("results/paper/toy")) is None
+
+
+def as_the_second_release_wrote_it(folder):
+    stored = json.loads((folder / "run.json").read_text())
+    stored.pop("sha256", None)
+    (folder / "run.json").write_text(json.dumps(stored))
+
+
+def test_an_edit_that_keeps_the_size_outlives_a_run_and_cleaning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder in map(Path, ["results/paper/toy", "rerun/toy"]):
+        run(folder, more={"exports/a.csv": "2NT,S"})
+        (folder / "exports/a.csv").write_text("3NT,N")
+    run(Path("rerun/toy"), more={"exports/a.csv": "2NT,S"})
+    assert Path("rerun/toy/exports/a.csv.yours").read_text() == "3NT,N"
+    assert main(["clean"]) == 0
+    assert texts(Path("results")) == {"paper/toy/exports/a.csv": "3NT,N"}
+
+
+def test_the_files_of_the_second_release_are_recognised(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    out = Path("results/paper")
+    run(out / "toy", more={"exports/a.csv": "2NT,S"})
+    as_the_second_release_wrote_it(out / "toy")
+    failed = {"exception": True, "input_path": "toy.ipynb", "output_path": "/.parlour-running/x"}
+    write_atomically(out / "failed/toy.ipynb", json.dumps(failed, indent=1))
+    write_atomically(out / "failed/toy.txt", "cell [4] `1 / 0`: ZeroDivisionError\n")
+    write_atomically(out / "toy.html", PAGE)
+    write_atomically(out / "toy/tables/t.csv", "x\n0\n1\n")
+    assert main(["clean"]) == 0
+    assert texts(out) == {"toy/tables/t.csv": "x\n0\n1\n"}
+
+
+def test_cleaning_frees_a_full_disk(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.chdir(tmp_path)
+    for name in ("first", "second"):
+        run(Path("results/paper", name))
+        write_atomically(f"results/paper/{name}/notes.txt", "mine")
+    with monkeypatch.context() as disk:
+        disk.setattr(os, "fsync", full)
+        assert main(["clean"]) == 0
+    assert texts(Path("results/paper")) == {"first/notes.txt": "mine", "second/notes.txt": "mine"}
+    assert run(Path("results/paper/first")) is None
+
+
+def test_edited_pages_and_a_users_own_failed_folder_are_left_alone(toy):
+    out = Path("results/paper")
+    mine = {"failed/toy.txt": "my diary", "failed/toy.ipynb": "{}", "failed/why.txt": "my diary"}
+    for name, text in mine.items():
+        write_atomically(out / name, text)
+    assert main(["run", toy()]) == 0
+    assert texts(out).items() >= mine.items()
+    page = (out / "toy.html").read_text()
+    assert "my diary" not in page
+
+    (out / "toy.html").write_text(edited := page.replace("A toy", "My toy"))
+    assert main(["run", toy("1 / 0")]) == 1
+    assert "ZeroDivisionError" in (out / "toy.html").read_text()
+    (out / "index.html").write_text(edited)
+    assert main(["clean"]) == 0
+    assert texts(out) == {
+        "failed/toy.txt.yours": "my diary",
+        "failed/toy.ipynb.yours": "{}",
+        "failed/why.txt": "my diary",
+        "toy.html.yours": edited,
+        "index.html": edited,
+    }
+
+
+@pytest.mark.parametrize("given", ["out/toy/exports/b.pbn", "out/toy/exports", "link.pbn"])
+def test_a_run_never_overwrites_its_own_input(toy, capsys, given):
+    run(Path("out/toy"), more={"exports/b.pbn": "16 boards"})
+    Path("link.pbn").symlink_to("out/toy/exports/b.pbn")
+    notebook = toy("experiment.export('b.pbn', '2 boards')")
+    assert main(["run", notebook, "--set", f"boards_path={given}", "--out", "out"]) == 2
+    assert f"boards_path={given}: the run would overwrite its own input" in capsys.readouterr().err
+    plain = json_text("run", 1, {"parameters": {"boards_path": given}, "tolerances": {}})
+    with pytest.raises(FileExistsError, match="its own input"):
+        publish(Path("out/toy"), {"run.json": plain, "exports/b.pbn": "2 boards"})
+    assert Path("link.pbn").read_text() == "16 boards"
+
+
+def test_a_users_file_among_the_results_may_be_input(tmp_path):
+    run(folder := tmp_path / "toy")
+    mine = write_atomically(folder / "club.pbn", "mine")
+    plain = json_text("run", 1, {"parameters": {"boards_path": str(mine)}, "tolerances": {}})
+    publish(folder, {"run.json": plain})
+    assert mine.read_text() == "mine"
+
+
+def test_private_results_stay_private(tmp_path):
+    run(folder := tmp_path / "toy")
+    modes = {folder: 0o700, folder / "tables": 0o750, folder / "tables/t.csv": 0o600}
+    for path, mode in modes.items():
+        path.chmod(mode)
+    run(folder)
+    assert {path: path.stat().st_mode & 0o777 for path in modes} == modes
+
+
+def test_each_run_on_other_data_is_kept(tmp_path):
+    def run_on(hand):
+        content = {"parameters": {}, "data": {"hand": hand}, "tolerances": {}}
+        return publish(tmp_path / "toy", {"run.json": json_text("run", 1, content), "a.txt": hand})
+
+    assert run_on("first") is None and run_on("first") is None
+    kept = [run_on("second"), run_on("third")]
+    assert [texts(folder) for folder in kept] == [{"a.txt": "first"}, {"a.txt": "second"}]

@@ -2,6 +2,7 @@ import csv
 import errno
 import io
 import os
+import stat
 import zipfile
 
 import numpy as np
@@ -10,9 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from parlour.congkak import Match
 from parlour.study import DataError
 from parlour.study.files import (
     csv_text,
+    json_text,
     load_arrays,
     load_json,
     restore_folder,
@@ -83,6 +86,35 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*x\.txt"):
         write_atomically(path, "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_writers_and_readers_take_a_path_from_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    Match.start().save("~/game.json")
+    save_arrays("~/x.npz", "toy", 1, ARRAYS)
+    write_atomically("~draft.json", json_text("toy", 1, {"a": 1}))  # names nobody's home
+    assert sorted(os.listdir()) == ["home", "~draft.json"]  # noqa: PTH208
+    assert Match.load("~/game.json").rules == Match.start().rules
+    np.testing.assert_equal(load_arrays("~/x.npz", "toy", 1)[0], ARRAYS)
+    assert load_json("~draft.json", "toy", 1)["a"] == 1
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664, 0o755])
+def test_writing_through_a_link_keeps_the_link_and_the_permissions(tmp_path, mode):
+    target, link = write_atomically(tmp_path / "disk/x.txt", "old"), tmp_path / "link.txt"
+    target.chmod(mode)
+    link.symlink_to("disk/x.txt")
+    assert write_atomically(link, "new") == link
+    assert link.is_symlink() and target.read_text() == "new"
+    assert stat.S_IMODE(target.stat().st_mode) == mode
+
+
+def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ValueError, match="pipe"):
+        write_atomically(tmp_path / "pipe", "text")
+    assert (tmp_path / "pipe").is_fifo()
 
 
 def test_a_folder_swap_cut_short_is_undone(tmp_path):

@@ -21,8 +21,8 @@ from parlour.runner.out_folder import STAGING, forget_failure, note_failure, rem
 from parlour.study.files import write_atomically
 from parlour.study.parallel import BATCH_VARIABLE
 from parlour.study.paths import REFERENCE
+from parlour.study.record.ownership import FAILED
 from parlour.study.record.results_folder import (
-    FAILED,
     LOCK_FILE,
     RUN_FILE,
     check_replaceable,
@@ -65,7 +65,7 @@ def run_jobs(
 ) -> dict[str, str]:
     """Bring every job's results in `out` up to date. Returns what went wrong, by label."""
     for job in jobs:
-        check_replaceable(out / job.label)
+        check_replaceable(out / job.label, *(each.values for each in jobs))
     batch = _Batch(out, cores or cpu_count(), force)
     try:
         batch.run([job for job in jobs if RESULTS_DIR not in job.values])

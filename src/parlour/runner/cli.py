@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import parlour
@@ -14,6 +13,7 @@ from parlour.runner import commands
 from parlour.runner.commands import RESULTS
 from parlour.runner.out_folder import output_file, output_folder
 from parlour.study.cluster import SCHEDULER_VARIABLE, connect
+from parlour.study.paths import expanded
 
 _DESCRIPTION = "Rerun, check and extend the Parlour notebooks."
 _NAMED = "a path, name or number"
@@ -75,7 +75,7 @@ def _parser() -> ArgumentParser:
     command("tolerances", commands.tolerances, some, batch)
     compare = command("compare", commands.compare)
     for name in ("old", "new"):
-        compare.add_argument(name, type=Path, metavar=name.upper(), help="a folder of results")
+        compare.add_argument(name, type=expanded, metavar=name.upper(), help="a folder of results")
     copy = command("copy", commands.copy)
     copy.add_argument("folder", type=partial(output_folder, option="copy"), metavar="DIR")
     command("clean", commands.clean)

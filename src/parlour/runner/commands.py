@@ -12,6 +12,7 @@ from parlour.runner.notebooks import OUT_DIR, PROFILES_FILE, RESULTS_DIR, find_n
 from parlour.runner.out_folder import clear, exclusive
 from parlour.study.files import csv_text, write_atomically
 from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
+from parlour.study.record.ownership import check_free, write_own
 from parlour.study.record.parameters import describe
 from parlour.study.record.results_folder import run_record
 
@@ -43,18 +44,18 @@ def list_notebooks(options: Namespace) -> None:
 
 def sweep(options: Namespace) -> int:
     """Run one notebook over a grid of parameters, and gather one table."""
-    from parlour.runner.sweep import check_sweep_file, gather_sweep, plan_sweep
+    from parlour.runner.sweep import gather_sweep, plan_sweep
 
     [notebook] = find_notebooks([options.notebook])
     grid = dict(options.grid)
     jobs = plan_sweep(notebook, options.profile, dict(options.set), grid)
     out = options.out or RESULTS / "sweeps" / notebook.name
-    check_sweep_file(out / "sweep.csv")
+    check_free(out / "sweep.csv")
     with exclusive(out):
         if _execute(jobs, out, options):
             return 1
         table = gather_sweep(jobs, list(grid), out, options.table)
-        print(f"Table: {write_atomically(out / 'sweep.csv', csv_text(table)).resolve()}")
+        print(f"Table: {write_own(out / 'sweep.csv', csv_text(table)).resolve()}")
     return 0
 
 

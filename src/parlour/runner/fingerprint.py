@@ -13,9 +13,11 @@ from typing import Any
 
 from parlour._moved import MOVED
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook
+from parlour.study.files import file_checksum
 from parlour.study.paths import DATA, PACKAGE, REFERENCE
 from parlour.study.record.claims import CLAIMS_FILE
-from parlour.study.record.results_folder import FAILED, RUN_FILE, input_files
+from parlour.study.record.ownership import FAILED
+from parlour.study.record.results_folder import RUN_FILE, input_files, parameter_files
 
 _ARITHMETIC = (
     "NPY_DISABLE_CPU_FEATURES",
@@ -39,17 +41,11 @@ def fingerprint(
             folders = (Path(value or REFERENCE), REFERENCE)
             read = sorted(path for at in folders for glob in _SUMMARISED for path in at.glob(glob))
             files += [path for path in read if notebook.name not in (path.parent.name, path.stem)]
-        elif name.endswith("_path") and value and os.path.exists(value):  # noqa: PTH110 (a URL)
-            files += input_files(Path(value))
+        files += parameter_files(name, value)
     settings = {name: value for name, value in values.items() if name not in (OUT_DIR, RESULTS_DIR)}
     arithmetic = [{**os.environ, **(environment or {})}.get(name) for name in _ARITHMETIC]
-    digest = hashlib.sha256(
-        json.dumps([notebook.cells, settings, arithmetic, _versions()]).encode()
-    )
-    for path in files:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    parts = [notebook.cells, settings, arithmetic, _versions(), *map(file_checksum, files)]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def _sources(code: str) -> list[Path]:

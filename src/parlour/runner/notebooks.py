@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from parlour.study.errors import DataError
-from parlour.study.paths import NOTEBOOKS
+from parlour.study.paths import NOTEBOOKS, expanded
 from parlour.study.record.experiment import Experiment
 from parlour.study.record.parameters import Parameter, ParameterError, convert, read_notebook
 
@@ -111,8 +111,8 @@ def _names_in(module: str) -> dict[str, Any]:
 
 
 def _find(name: str, shipped: Mapping[str, Path]) -> Path:
-    if name.endswith(".ipynb") and Path(name).is_file():
-        return Path(name)
+    if name.endswith(".ipynb") and expanded(name).is_file():
+        return expanded(name)
     start = name.removesuffix(".ipynb")
     matches = [stem for stem in shipped if stem.startswith(start.zfill(2))]
     if len(matches) != 1:

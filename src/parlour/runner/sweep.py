@@ -35,12 +35,6 @@ def plan_sweep(
     return list(jobs.values())
 
 
-def check_sweep_file(path: Path) -> None:
-    """Refuse to replace a table that no sweep wrote."""
-    if path.exists() and not path.read_bytes().partition(b"\n")[0].rstrip().endswith(b",run"):
-        raise FileExistsError(f"--out {path.parent}: the sweep would replace your own {path.name}")
-
-
 def gather_sweep(
     jobs: Sequence[Job], swept: Sequence[str], out: Path, table: str | None = None
 ) -> pd.DataFrame:

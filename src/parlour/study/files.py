@@ -9,6 +9,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from parlour.study.errors import DataError
-from parlour.study.paths import StrPath
+from parlour.study.paths import StrPath, expanded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,16 +26,24 @@ _HEADER = "__header__"
 
 
 def write_atomically(path: StrPath, content: str | bytes) -> Path:
-    """Replace `path` with `content` (text goes as UTF-8) in one step, making its folder."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+    """Replace `path` with `content` (text goes as UTF-8) in one step, making its folder.
+
+    A link stays a link to the new content, and a file keeps its permissions.
+    """
+    path = expanded(path)
+    target = Path(os.path.realpath(path))
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise ValueError(f"{path} is a device or a pipe, and a file's name is needed")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.parent / f".{uuid.uuid4().hex}.draft"
     try:
         with draft.open("xb") as file:
+            with suppress(FileNotFoundError, PermissionError):  # it is new, or the disk has none
+                shutil.copymode(target, draft)
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
@@ -63,6 +72,12 @@ def restore_folder(target: Path) -> None:
 
 def _previous(target: Path) -> Path:
     return target.with_name(f".{target.name}.previous")
+
+
+def file_checksum(path: Path) -> str:
+    """SHA-256 of a file's bytes."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def array_checksum(*arrays: ArrayLike) -> str:
@@ -104,7 +119,7 @@ def load_arrays(
 
     `content` stands in for the file's bytes where the caller has read them already.
     """
-    buffer = io.BytesIO(Path(path).read_bytes() if content is None else content)
+    buffer = io.BytesIO(expanded(path).read_bytes() if content is None else content)
     try:
         with np.lib.npyio.NpzFile(buffer, allow_pickle=False) as archive:
             arrays = {name: archive[name] for name in sorted(archive.files)}
@@ -128,7 +143,7 @@ def json_text(kind: str, version: int, content: Mapping[str, Any]) -> str:
 def load_json(path: StrPath, kind: str, version: int) -> dict[str, Any]:
     """Read back a `json_text` document; `version` is the newest one understood."""
     try:
-        document = json.loads(Path(path).read_bytes())
+        document = json.loads(expanded(path).read_bytes())
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path}: damaged, or not a Parlour {kind} file ({error})") from None
     _check_header(path, document, kind, version)

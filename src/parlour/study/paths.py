@@ -17,6 +17,11 @@ NOTEBOOKS = ROOT / "notebooks"
 REFERENCE = DATA / "reference"
 
 
+def expanded(path: StrPath) -> Path:
+    """The path with the home folder for `~`. Unlike `Path.expanduser`, it lets `~draft.txt` be."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def cache_folder() -> Path:
     """A folder for results that took long to compute; safe to delete.
 

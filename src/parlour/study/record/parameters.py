@@ -51,6 +51,21 @@ def defaults(name: str) -> dict[str, Any]:
     return {key: convert(key, each.default, each.kind) for key, each in declared.items()}
 
 
+def annotations_in(namespace: Mapping[str, Any]) -> dict[str, Any]:
+    """The annotations of a notebook's or a script's variables."""
+    if "__annotate__" not in namespace:
+        return dict(namespace.get("__annotations__", {}))
+    # Python 3.14 keeps only those of the last code that ran, and IPython runs a line at a time.
+    found = {}
+    for cell in namespace.get("In", ()):
+        with suppress(SyntaxError, NameError):
+            for statement in ast.parse(cell).body:
+                if isinstance(statement, ast.AnnAssign):
+                    name, kind = map(ast.unparse, (statement.target, statement.annotation))
+                    found[name] = eval(kind, dict(namespace))
+    return found or namespace["__annotate__"](1)
+
+
 def is_supported(kind: Any) -> bool:
     """Whether `kind` is a scalar type, or a list or union of supported types."""
     if get_origin(kind) in (list, Union, UnionType):

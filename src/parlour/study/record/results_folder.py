@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Container, Mapping
 from contextlib import suppress
@@ -10,24 +11,25 @@ from typing import Any
 
 from parlour.study.errors import DataError
 from parlour.study.files import (
+    file_checksum,
     json_text,
     load_json,
     replace_folder,
     restore_folder,
     write_atomically,
 )
+from parlour.study.record.ownership import FAILED, free_name
 
 RUN_FILE = "run.json"
 LOCK_FILE = ".parlour-lock"
 EARLIER = "earlier"
-FAILED = "failed"
 
 
 def publish(folder: Path, files: Mapping[str, str | bytes]) -> Path | None:
     """Make `files`, which include a run.json, the results in `folder`.
 
-    A run there with other parameters, or with tables that `files` lack, is moved aside, and its
-    new place returned.
+    A run there with other parameters or data, or with tables that `files` lack, is moved aside,
+    and its new place returned.
     """
     from filelock import FileLock
 
@@ -35,7 +37,7 @@ def publish(folder: Path, files: Mapping[str, str | bytes]) -> Path | None:
     record = json.loads(contents.pop(RUN_FILE))
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(LOCK_FILE)):
-        check_replaceable(folder)
+        check_replaceable(folder, record.get("parameters", {}))
         earlier = _keep_earlier(folder, record, contents)
         replace_run(folder, record, contents)
     return earlier
@@ -50,14 +52,15 @@ def replace_run(folder: Path, record: Mapping[str, Any], files: Mapping[str, byt
     draft = folder.with_name(f".{folder.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     try:
-        sizes = {name: len(files[name]) for name in sorted(files)}
-        write_atomically(draft / RUN_FILE, json_text("run", 1, {**record, "files": sizes}))
-        for name, content in files.items():
-            write_atomically(draft / name, content)
+        sums = {n: file_checksum(write_atomically(draft / n, files[n])) for n in sorted(files)}
+        listing = {"files": {name: len(files[name]) for name in sums}, "sha256": sums}
+        write_atomically(draft / RUN_FILE, json_text("run", 1, {**record, **listing}))
+        for new in (draft, *draft.rglob("*")):
+            if (old := folder / new.relative_to(draft)).is_dir() == new.is_dir():
+                with suppress(OSError):
+                    shutil.copymode(old, new)
         for path in users_files(folder, files):
-            kept = draft / path.relative_to(folder)
-            while kept.exists() or kept.is_symlink():
-                kept = kept.with_name(f"{kept.name}.yours")
+            kept = free_name(draft / path.relative_to(folder))
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, kept, follow_symlinks=False)
         replace_folder(draft, folder)
@@ -65,14 +68,26 @@ def replace_run(folder: Path, record: Mapping[str, Any], files: Mapping[str, byt
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse to publish over anything but an empty folder or a run's results."""
+def check_replaceable(folder: Path, *readers: Mapping[str, Any]) -> None:
+    """Refuse to publish over anything but an empty folder or a run's results.
+
+    Nor may those results be input to the `readers`, which are notebooks' parameters.
+    """
     restore_folder(folder)
     in_use = any(folder.iterdir()) if folder.is_dir() else folder.exists()
     if folder.is_symlink() or (in_use and not run_record(folder)):
         raise FileExistsError(
             f"{folder} holds files that Parlour did not write; choose another output folder"
         )
+    results = {
+        (folder / name).resolve() for name in run_record(folder).get("files", _files(folder))
+    }
+    for name, value in (item for parameters in readers for item in parameters.items()):
+        if results.intersection(map(Path.resolve, parameter_files(name, value))):
+            raise FileExistsError(
+                f"{name}={value}: the run would overwrite its own input; copy it out of {folder}, "
+                "or choose another output folder"
+            )
 
 
 def run_record(folder: Path) -> dict[str, Any]:
@@ -83,9 +98,12 @@ def run_record(folder: Path) -> dict[str, Any]:
 
 
 def own_files(folder: Path, coming: Container[str] = ()) -> set[str]:
-    """The names of the files in `folder` that its run wrote, and that still have their size."""
+    """The names of the files in `folder` that its run wrote, and that nobody has edited."""
     record, found = run_record(folder), _files(folder)
-    if "files" in record:
+    if sums := record.get("sha256"):
+        plain = (name for name in found if name in sums and not found[name].is_symlink())
+        return {name for name in plain if file_checksum(found[name]) == sums[name]}
+    if "files" in record:  # the second release listed only sizes
         sizes = record["files"]
         return {name for name, path in found.items() if path.lstat().st_size == sizes.get(name)}
     # The first release listed only a plain run's tables. Of the names that a new run is `coming`
@@ -98,6 +116,12 @@ def users_files(folder: Path, coming: Container[str] = ()) -> list[Path]:
     """The files that somebody added to a run's folder, or edited there."""
     own = own_files(folder, coming) | {RUN_FILE}
     return [path for name, path in _files(folder).items() if name not in own]
+
+
+def parameter_files(name: str, value: object) -> list[Path]:
+    """The files that a notebook reads through a parameter. A link to the web names none."""
+    is_path = name.endswith("_path") and isinstance(value, str) and os.path.exists(value)  # noqa: PTH110
+    return input_files(Path(str(value))) if is_path else []
 
 
 def input_files(path: Path) -> list[Path]:
@@ -118,10 +142,11 @@ def _files(folder: Path) -> dict[str, Path]:
 
 def _keep_earlier(folder: Path, new: Mapping[str, Any], coming: Container[str]) -> Path | None:
     old = run_record(folder)
-    parameters, tables = old.get("parameters", new["parameters"]), sorted(old.get("tolerances", ()))
-    if parameters == new["parameters"] and set(tables) <= set(new["tolerances"]):
+    inputs = {key: old[key] for key in ("parameters", "data") if key in old}
+    tables = sorted(old.get("tolerances", ()))
+    if inputs.items() <= new.items() and set(tables) <= set(new["tolerances"]):
         return None
-    digest = hashlib.sha256(json.dumps([parameters, tables]).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([inputs, tables]).encode()).hexdigest()
     earlier = folder.parent / EARLIER / f"{folder.name}-{digest[:8]}"
     files = {name: (folder / name).read_bytes() for name in own_files(folder, coming)}
     replace_run(earlier, old, files)

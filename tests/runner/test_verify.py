@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import platform
+import re
 import shutil
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from parlour.runner.verify.tolerances import (
     too_loose,
 )
 from parlour.study import Experiment, Interval, Verdict
-from parlour.study.paths import REFERENCE
+from parlour.study.paths import REFERENCE, ROOT
 
 TABLES = sorted(REFERENCE.glob("*/tables/*.csv"))
 
@@ -156,7 +157,7 @@ def test_two_result_folders_are_compared_without_tolerances(tmp_path, capsys):
         "parameter seed is 1, and was 0",
         "claim gap is 'inconclusive', and was 'reproduced'",
         "claim gap measures 1.05 [0.95, 1.15], and was 1 [0.9, 1.1]",
-        "tables/weights.csv: differences in all: 1",
+        "tables/weights.csv: line 2 (Work), ace is 4.2, and was 4.1",
     ]
     capsys.readouterr()
     assert main(["compare", str(old), str(new)]) == 0
@@ -165,3 +166,46 @@ def test_two_result_folders_are_compared_without_tolerances(tmp_path, capsys):
     assert_lines(capsys.readouterr().out.splitlines(), ["extra", "only in", *expected])
     assert main(["compare", str(old), str(old / "tables")]) == 2
     assert "holds no results" in capsys.readouterr().err
+
+
+def compared(tmp_path, capsys, old, new):
+    for name, table in (("old", old), ("new", new)):
+        (record(tmp_path / name) / "tables/weights.csv").write_bytes(table)
+    capsys.readouterr()
+    status = main(["compare", str(tmp_path / "old"), str(tmp_path / "new")])
+    return status, "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        (b"count,ace\nWork,4\n", "weights.csv: it has 1 rows, and had 3"),
+        (b"count,king\nWork,3\n", "it has 1 rows, and had 3"),
+        (
+            b"count,ace\nWork,4.5\nZar,1\nFour aces,3\n",
+            "3 cells differ in 3 rows; the most: line 3 (Zar), ace is 1, and was 6\n",
+        ),
+        (b"\xef\xbb\xbfcount,ace\r\nWork,4.0\r\nZar,6\r\nAces,3\r\n\r\n", "agrees"),
+    ],
+)
+def test_compare_counts_rows_and_names_the_largest_change(tmp_path, capsys, new, expected):
+    status, said = compared(tmp_path, capsys, b"count,ace\nWork,4\nZar,6\nAces,3\n", new)
+    assert status == 0 and expected in said
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [b"", b"count,ace\nWork", b"count,ace\nWork,4,5\n", b"\xff\xfe", b'"' + b"x" * 200_000],
+    ids=["empty", "cut short", "too wide", "not text", "open quote"],
+)
+def test_compare_names_a_damaged_table(tmp_path, capsys, damaged):
+    status, said = compared(tmp_path, capsys, b"count,ace\nWork,4\n", damaged)
+    assert status == 2 and "new/toy/tables/weights.csv: damaged" in said
+    assert len(said.splitlines()) == 1
+
+
+def test_the_manuals_example_of_tolerances_is_right():
+    page = (ROOT / "docs/running.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| [^|]+((?:\| [\d.]+ ){6})\|$", page)
+    *runs, _, tolerance, _ = np.array([row.split("|")[1:] for row in rows], float).T
+    np.testing.assert_allclose(tolerances_from(np.array(runs)[..., None])[:, 0], tolerance)

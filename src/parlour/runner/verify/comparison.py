@@ -19,7 +19,7 @@ _NOISE = 1e-12  # what rounding leaves of a number that should be zero
 def compare(reference: Path, fresh: Path, strict: bool = False) -> list[str]:
     """How one notebook's `fresh` results depart from its `reference`, a line for each.
 
-    A `strict` comparison allows no tolerances, and only counts the differences in each table.
+    A `strict` comparison allows no tolerances, and names only each table's largest change.
     """
     old, new = (load_json(folder / RUN_FILE, "run", 1) for folder in (reference, fresh))
     allowed = Tolerances() if strict else Tolerances.load(reference)
@@ -38,11 +38,8 @@ def compare(reference: Path, fresh: Path, strict: bool = False) -> list[str]:
         file = f"tables/{name}.csv"
         if name not in was or name not in now:
             lines.append(f"{file} is {'new' if name in now else 'missing'}")
-        elif found := list(_compare_tables(reference / file, fresh / file, allowed)):
-            shown = found[: 0 if strict else _SHOWN]
-            lines += [f"{file}: {line}" for line in shown]
-            if len(found) > len(shown):
-                lines.append(f"{file}: differences in all: {len(found)}")
+        elif found := _compare_tables(reference / file, fresh / file, allowed, strict):
+            lines += [f"{file}: {line}" for line in found]
             if name in allowed.unmeasured:
                 lines.append(f"{file} has no tolerances yet: run `python -m parlour tolerances`")
     return lines
@@ -101,21 +98,26 @@ def _has_moved(old: Claim, new: Claim, allowed: Tolerances) -> bool:
     return not (old.value.covers(estimate) or _close(old.value.estimate, estimate, tolerance))
 
 
-def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances) -> Iterator[str]:
+def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances, strict: bool) -> list[str]:
     (columns, *old_rows), (new_columns, *new_rows) = read_table(reference), read_table(fresh)
-    if new_columns != columns:
-        yield f"the columns are {new_columns}, and were {columns}"
-    elif len(new_rows) != len(old_rows):
-        yield f"{len(new_rows)} rows, and there were {len(old_rows)}"
-    else:
-        limits = np.broadcast_to(
-            allowed.tables.get(reference.stem, 0), (len(old_rows), len(columns))
-        )
-        for (row, column), limit in np.ndenumerate(limits):
-            old, new = old_rows[row][column], new_rows[row][column]
-            if old != new and not _close(number(old), number(new), limit):
-                moved = f"{columns[column]} is {new or 'empty'}, and was {old or 'empty'}"
-                yield f"line {row + 2} ({old_rows[row][0]}), {moved} (tolerance {limit:g})"
+    shape = [f"the columns are {new_columns}, and were {columns}"] * (new_columns != columns)
+    if len(new_rows) != len(old_rows):
+        shape.append(f"it has {len(new_rows)} rows, and had {len(old_rows)}")
+    if shape:
+        return shape
+    sizes = {}
+    limits = np.broadcast_to(allowed.tables.get(reference.stem, 0), (len(old_rows), len(columns)))
+    for (row, column), limit in np.ndenumerate(limits):
+        old, new = old_rows[row][column], new_rows[row][column]
+        if old != new and not _close(number(old), number(new), limit):
+            moved = f"{columns[column]} is {new or 'empty'}, and was {old or 'empty'}"
+            line = f"line {row + 2} ({old_rows[row][0]}), {moved}"
+            line += "" if strict else f" (tolerance {limit:g})"
+            sizes[line] = np.nan_to_num(abs(number(new) - number(old)) * 1.0)  # text counts as 0
+    lines = sorted(sizes, key=lambda line: -sizes[line])[: 1 if strict else _SHOWN]
+    if len(sizes) > len(lines):
+        lines[0] = f"{len(sizes)} cells differ in {len(old_rows)} rows; the most: {lines[0]}"
+    return lines
 
 
 def _close(old: float, new: float, tolerance: float = 0.0) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from parlour.study.arrays import Floats
+from parlour.study.errors import DataError
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.record.claims import load_claims
 from parlour.study.record.results_folder import RUN_FILE
@@ -99,8 +100,15 @@ def too_loose(reference: Path) -> list[str]:
 
 def read_table(path: Path) -> list[list[str]]:
     """A table's header and rows, as written."""
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            header, *rows = csv.reader(file)
+    except (ValueError, csv.Error):
+        raise DataError(f"{path}: damaged (it is empty, or not CSV in UTF-8)") from None
+    for line, row in enumerate(rows, 2):
+        if row and len(row) != len(header):
+            raise DataError(f"{path}: damaged (line {line} has {len(row)} cells of {len(header)})")
+    return [header, *filter(None, rows)]
 
 
 def table_numbers(path: Path) -> Floats:

@@ -109,11 +109,36 @@ def test_jupyters_interrupt_ends_a_search():
         kernel.shutdown_kernel(now=True)
 
 
-def test_a_search_does_not_outlive_a_caller_that_is_killed():
-    with python("solve(FREAK)") as process:
-        servers = wait_for(lambda: searching(process.pid))
-        process.kill()
-        wait_for(lambda: all(map(ended, servers)))
+@pytest.mark.parametrize(
+    ("call", "stop"),
+    [
+        ("solve(FREAK)", signal.SIGKILL),
+        ("solve([FREAK] * 21, n_jobs=2)", signal.SIGKILL),
+        ("solve([FREAK] * 21, n_jobs=2)", signal.SIGTERM),
+    ],
+)
+def test_no_worker_or_search_outlives_a_caller_that_is_killed(call, stop):
+    with python(call) as process:
+        wait_for(lambda: searching(process.pid))
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(stop)
+        wait_for(lambda: all(map(ended, children)))
+
+
+def test_ctrl_c_also_stops_threads_that_were_waiting_for_a_solver():
+    code = """
+os.cpu_count = lambda: 1
+par(SOLID)
+runs = [ThreadPoolExecutor().submit(solve, FREAK) for _ in range(3)]
+try: threading.Event().wait()
+except KeyboardInterrupt: print(*(type(run.exception()).__name__ for run in runs))
+print(ThreadPoolExecutor().submit(par, SOLID).result().score)
+"""
+    with python(code) as process:
+        wait_for(lambda: searching(process.pid))
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.communicate(timeout=PATIENCE)[0]
+    assert said.split() == ["KeyboardInterrupt"] * 3 + ["1510"]
 
 
 def test_a_solver_that_is_killed_is_an_error_and_is_replaced():

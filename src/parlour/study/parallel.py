@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
@@ -68,9 +70,20 @@ def _run_here(tasks: deque[Callable[[], Result]], n_jobs: int) -> Generator[Resu
     while tasks and ((workers := _workers(n_jobs)) == 1 or len(tasks) == 1):
         yield tasks.popleft()()
     if tasks:
-        yield from joblib.Parallel(workers, return_as="generator")(
-            joblib.delayed(t)() for t in tasks
-        )
+        watch = {"initializer": _end_with, "initargs": (os.getpid(),)}
+        pool = joblib.Parallel(workers, return_as="generator", **watch)
+        yield from pool(joblib.delayed(task)() for task in tasks)
+
+
+def _end_with(parent: int) -> None:
+    """Have this worker stop once its parent is gone: a process that is killed can't say so."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _workers(n_jobs: int) -> int:

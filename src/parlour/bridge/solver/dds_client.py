@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
 from functools import cache
@@ -26,6 +27,7 @@ class _Server:
         self._process: Popen[bytes] | None = None
         self._clock = 0.0
         self.seconds = 0.0
+        self.interrupts = 0
         atexit.register(self.stop)
 
     def ask(self, question: bytes) -> Any:
@@ -36,6 +38,7 @@ class _Server:
                 os.write(process.stdin.fileno(), question)
             if not (line := process.stdout.readline()):
                 if process.wait() == -signal.SIGINT:
+                    self.interrupts += 1
                     raise KeyboardInterrupt  # Python itself tells only the main thread
                 cause = process.stderr.read().decode().strip() or f"status {process.returncode}"
                 raise RuntimeError(f"the double dummy solver stopped: {cause}")
@@ -66,9 +69,13 @@ class _Server:
 
 def ask(job: str, *arguments: object) -> Any:
     """The answer of a function of `dds_server`."""
-    idle = _pool(os.getpid())[1]
+    servers, idle = _pool(os.getpid())
+    interrupts = [each.interrupts for each in servers]
     server = idle.get()
     try:
+        missed = interrupts != [each.interrupts for each in servers]
+        if missed and threading.current_thread() is not threading.main_thread():
+            raise KeyboardInterrupt  # Ctrl-C came while this thread was waiting
         return server.ask(json.dumps([job, *arguments]).encode() + b"\n")
     finally:
         idle.put(server)

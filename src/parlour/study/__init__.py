@@ -1,6 +1,6 @@
 """What every experiment needs, whatever the game: intervals, claims, records and workers."""
 
-from parlour.study.errors import DataError
+from parlour.study.errors import DataError, shorten_refusals
 from parlour.study.parallel import parallel_map
 from parlour.study.record.claims import Criterion, Verdict
 from parlour.study.record.experiment import Experiment, step
@@ -17,3 +17,5 @@ __all__ = [
     "proportion_interval",
     "step",
 ]
+
+shorten_refusals()

@@ -1,6 +1,11 @@
 """Errors and argument checks shared by the whole suite."""
 
+import sys
+import traceback
 from numbers import Integral
+from typing import Any
+
+from parlour.study.paths import PACKAGE
 
 
 class DataError(ValueError):
@@ -15,3 +20,21 @@ def require_int(name: str, value: object, minimum: int = 0, maximum: int | None 
             return number
     span = f"of at least {minimum:,}" if maximum is None else f"from {minimum:,} to {maximum:,}"
     raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def shorten_refusals() -> None:
+    """In a notebook, show an error that Parlour means as its message alone. `%tb` has the rest."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell and not shell.custom_exceptions:
+        shell.set_custom_exc((ValueError, TypeError, OSError, RuntimeError), _show_error)
+
+
+def _show_error(shell: Any, kind: type, error: Exception, trace: Any, **_: Any) -> None:
+    frames = traceback.extract_tb(trace)
+    ours = [frame for frame in frames if frame.filename.startswith(str(PACKAGE))]
+    raised = (
+        frames[-1] in ours and str(frames[-1].line).startswith("raise ") and not error.__cause__
+    )
+    about_a_file = ours and getattr(error, "filename", None)
+    meant = raised or about_a_file or kind.__module__.startswith("parlour.")
+    shell.showtraceback((kind, error, trace), exception_only=meant, running_compiled_code=True)

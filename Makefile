@@ -39,8 +39,8 @@ verify: $(RUNNING) ## Compare a run with the reference results
 	@$(PARLOUR) verify $(ARGS)
 
 lab: $(RUNNING) ## Open the notebooks in JupyterLab
-	-@"$(BIN)/jupyter-trust" notebooks/*.ipynb >/dev/null 2>&1 # or JupyterLab hides stored boards
-	PATH="$$(cd "$(BIN)" && pwd):$$PATH" $(PYTHON) -m jupyterlab notebooks $(ARGS)
+	PATH="$$(cd "$(BIN)" && pwd):$$PATH" $(PYTHON) -m jupyterlab \
+		--FileContentsManager.preferred_dir=notebooks $(ARGS)
 
 test: $(EVERYTHING) ## Run the tests, with every notebook on the quick profile
 	$(PYTHON) -m pytest --numprocesses auto --dist loadfile $(ARGS)
@@ -89,16 +89,27 @@ clean: $(RUNNING) ## Remove results and tool caches; your own files, matches and
 	rm -rf .pytest_cache .mypy_cache .ruff_cache .hypothesis
 
 $(UV):
-	@$(PYTHON3) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' 2>/dev/null \
-		|| { echo "Parlour needs Python 3.11 to 3.13, and $(PYTHON3) is" \
+	@$(PYTHON3) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null \
+		|| { echo "Parlour needs Python 3.11 to 3.14, and $(PYTHON3) is" \
 		"$$($(PYTHON3) --version 2>/dev/null || echo missing)." \
 		"Name another: make $(MAKECMDGOALS) PYTHON3=python3.12" >&2; exit 2; }
 	$(PYTHON3) -m venv --clear .bootstrap
 	.bootstrap/bin/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
 
+SYNC = $(UV) sync --python .bootstrap/bin/python --locked --inexact --compile-bytecode $(PARTS)
+
+# endplay has no wheel for 3.14, so Parlour's metadata stops at 3.13. But the wheel for 3.13 holds
+# only Python and a plain C library. So those two are installed as if for 3.13, and the rest as usual.
+define SYNC_ON_3_14
+$(UV) venv --quiet --no-project --allow-existing --python .bootstrap/bin/python .venv
+$(UV) export --quiet --frozen --no-hashes --no-emit-project $(PARTS) -o .venv/locked.txt
+grep -v '^endplay==' .venv/locked.txt | $(UV) pip install --python .venv --no-deps --compile-bytecode -r -
+$(UV) pip install --python .venv --python-version 3.13 --no-deps -c .venv/locked.txt endplay -e .
+endef
+
 .venv/.running: PARTS := --no-dev --extra cluster
 .venv/.training: PARTS := --no-dev --all-extras
 .venv/.synced: PARTS := --all-extras
 .venv/.running .venv/.training .venv/.synced: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --python .bootstrap/bin/python --locked --inexact --compile-bytecode $(PARTS)
+	$(if $(filter 3.14.%,$(shell .bootstrap/bin/python --version)),$(SYNC_ON_3_14),$(SYNC))
 	@touch $@ .venv/.running

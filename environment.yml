@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets 8.1.9
   - joblib 1.6.0
   - jupyterlab 4.6.4
+  - llvmlite 0.45.1|0.50.0
   - matplotlib-base 3.11.2
   - mistune 3.3.4
   - numba 0.62.1|0.68.0

@@ -36,7 +36,7 @@ class Notebook:
 
     def run(self, *names):
         for name in names or self.cells:
-            self.shell.run_cell(self.cells[name], cell_id=name).raise_error()
+            self.shell.run_cell(self.cells[name], store_history=True, cell_id=name).raise_error()
 
     def edit(self, name, old, new):
         self.cells[name] = self.cells[name].replace(old, new)
@@ -117,5 +117,5 @@ def test_a_run_with_other_parameters_is_kept(notebook, capsys):
 def test_a_run_from_top_to_bottom_without_cell_ids_is_never_refused(notebook):
     *first, last = notebook.cells.values()
     for code in [*first, "n", "n = 9", last]:
-        notebook.shell.run_cell(code).raise_error()
+        notebook.shell.run_cell(code, store_history=True).raise_error()
     assert notebook.saved()["square"] == 4

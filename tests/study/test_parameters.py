@@ -1,3 +1,4 @@
+import runpy
 from pathlib import Path
 
 import pytest
@@ -47,3 +48,12 @@ def test_values_take_the_declared_type(value, kind, expected):
 def test_ill_typed_values_are_refused_by_name(value, kind):
     with pytest.raises(ParameterError, match="parameter depth must be"):
         convert("depth", value, kind)
+
+
+def test_a_scripts_annotations_are_found(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from parlour.study.record.parameters import annotations_in\n"
+        "seed: int = 0\ndepths: list[int] = []\nfound = annotations_in(globals())\nlater: int = 1"
+    )
+    assert runpy.run_path(str(script))["found"] == {"seed": int, "depths": list[int]}

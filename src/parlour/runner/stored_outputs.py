@@ -1,7 +1,10 @@
 """Storing a run's outputs in the shipped notebooks, so that they read without being run."""
 
+import base64
 import hashlib
 import json
+import re
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,7 @@ from parlour.study.files import write_atomically
 from parlour.study.paths import NOTEBOOKS, REFERENCE
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
+_SVG = "image/svg+xml"
 
 
 def store_outputs(name: str, executed: Path) -> None:
@@ -21,6 +25,9 @@ def store_outputs(name: str, executed: Path) -> None:
         outputs = [out for out in ran[cell["id"]]["outputs"] if _WIDGET not in out.get("data", ())]
         for numbered in (cell, *(out for out in outputs if "execution_count" in out)):
             numbered["execution_count"] = count
+        for output in outputs:
+            if _SVG in output.get("data", ()):
+                output["data"].setdefault("text/html", _image("".join(output["data"][_SVG])))
         cell["outputs"] = outputs
     document["metadata"]["parlour"] = {"outputs_digest": outputs_digest(name, document)}
     text = json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False)
@@ -35,6 +42,13 @@ def outputs_digest(name: str, document: dict[str, Any]) -> str:
     for path in sorted([*REFERENCE.glob(f"{shown}/claims.json"), *REFERENCE.glob(f"{shown}/*/*")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def _image(svg: str) -> str:
+    """The drawing as an HTML image. A viewer that doesn't trust a notebook hides bare SVG."""
+    title = re.search(r"<title>([^<]*)", svg)
+    alt = escape(unescape(title[1])) if title else "Diagram"
+    return f'<img alt="{alt}" src="data:{_SVG};base64,{base64.b64encode(svg.encode()).decode()}">'
 
 
 def _code_cells(document: dict[str, Any]) -> list[dict[str, Any]]:

@@ -76,6 +76,8 @@ def test_a_damaged_file_is_named(tmp_path):
 def test_labelling_writes_what_the_suffix_names_or_refuses_first(tmp_path, solved_batches):
     with pytest.raises(ValueError, match="can be saved only as"):
         label_deals(tmp_path / "deals.xlsx", 1)
+    with pytest.raises(ValueError, match="LIN has no place for double dummy results"):
+        label_deals(tmp_path / "deals.lin", 1)
     assert not solved_batches
     for n in (1, 2):
         label_deals(tmp_path / "deals.csv", n, n_jobs=1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from parlour.bridge.deals import Deals, Int8Array, random_deals
 from parlour.bridge.formats import read_deals
-from parlour.bridge.formats.writing import writer_for
+from parlour.bridge.formats.writing import write_lin, writer_for
 from parlour.bridge.solver import batches, solve_batch
 from parlour.study.errors import DataError, require_int
 from parlour.study.parallel import parallel_imap
@@ -69,7 +69,8 @@ def label_deals(path: StrPath, n: int, seed: int = 0, n_jobs: int = -1) -> Deals
     Deals that the file has are kept, and a run that was killed resumes from the cache.
     """
     require_int("n", n, 1)
-    writer_for(path)  # refuses a suffix before any work
+    if writer_for(path) is write_lin:  # which also refuses other suffixes before any work
+        raise ValueError(f"{path}: LIN has no place for double dummy results")
     path = Path(path).expanduser()
     known = Deals.load(path) if path.exists() else solve_cached(random_deals(0, seed))
     wanted = random_deals(max(n, len(known)), seed)

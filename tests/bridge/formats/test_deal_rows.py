@@ -113,3 +113,39 @@ def test_a_bad_frame_names_the_row_or_column():
         Deals.from_frame(frame.iloc[:, :4].drop("b").reindex(frame.index))
     with pytest.raises(TypeError, match="DataFrame"):
         Deals.from_frame("deals.csv")
+
+
+def test_tables_of_zeros_are_unsolved(saved, salvage):
+    zeros = FRAME.copy()
+    zeros.iloc[:, 4:] = 0
+    assert load_deals(saved(zeros.to_csv()), strict=True).tricks is None
+    assert Deals.from_frame(zeros).tricks is None
+    boards, (problem,) = salvage(pd.concat([FRAME[:3], zeros[3:]]).to_csv())
+    assert [board.tricks is None for board in boards] == [False, False, False, True]
+    assert problem.startswith("5: 1 of 4 deals have no results")
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        FRAME[["west", "north", "east", "south", *FRAME.columns[4:]]],
+        FRAME.iloc[:, ::-1].assign(table=1),
+        FRAME.iloc[:, 4:].assign(deal=list(map(str, DEALS))),
+    ],
+)
+def test_files_joined_together_each_keep_their_own_header(saved, second):
+    text = FRAME[:2].to_csv(index=False) + second[2:].to_csv(index=False)
+    assert load_deals(saved(text), strict=True).checksum == DEALS.checksum
+
+
+@pytest.mark.parametrize("row", ["{},6,10,7", "12;{};9,5", '"{}"\t7', "Monday, {} ,"])
+def test_deals_that_name_their_seats_need_no_header(read, row):
+    text = "\n".join(row.format(deal.to_pbn(seat)) for deal, seat in zip(DEALS, Seat, strict=True))
+    assert [board.deal for board in read(f"Our deals\n{text}")] == list(DEALS)
+
+
+def test_the_reviews_double_dummy_table_loads_with_its_tricks(saved):
+    tricks = {f"{seat} {s}": DEALS.tricks[:, s, seat] for seat in Seat for s in Strain}
+    table = pd.DataFrame({"board": range(1, 5), "deal": list(map(str, DEALS))} | tricks)
+    assert load_deals(saved(table.to_csv(index=False)), strict=True).checksum == DEALS.checksum
+    assert load_deals(saved(FRAME.assign(NS=420).to_csv()), strict=True).checksum == DEALS.checksum

@@ -129,3 +129,37 @@ def test_bad_binary_records(salvage):
         "3: a result is over 13 tricks (skipped)",
         "6: the last record has 9 of its 26 bytes (skipped)",
     ]
+
+
+# The first two have a void at the start and at the end of their line.
+UNDOTTED = [
+    Deal.from_pbn("N:.T85.T87543.K843 J962.J973.QJ.T65 543.AK2.AK92.QJ2 AKQT87.Q64.6.A97"),
+    Deal.from_pbn("W:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32"),
+    *random_deals(30),
+]
+
+
+def undotted(deal, hand, between):
+    return between.join(hand.format(*cards.split(".")) for cards in str(deal)[2:].split())
+
+
+@pytest.mark.parametrize("tidy", [str, str.strip, str.lower, "  {}  ".format])
+@pytest.mark.parametrize(
+    ("hand", "between"),
+    [("♠{}♥{}♦{}♣{}", " "), ("♠ {} ♥ {} ♦ {} ♣ {}", "\t"), ("{} {} {} {}", "|")],
+)
+def test_lines_without_dots_start_from_north(read, hand, between, tidy):
+    lines = [tidy(undotted(deal, hand, between)) for deal in UNDOTTED]
+    assert [board.deal for board in read("\n".join([*lines, "Tries: 32"]))] == UNDOTTED
+
+
+def test_a_header_outranks_the_usual_first_seat(read):
+    deal = random_deals(1)[0]
+    (board,) = read("West|North|East|South\n" + undotted(deal, "{} {} {} {}", "|"))
+    assert board.deal.hand(Seat.W) == deal.hand(Seat.N)
+
+
+def test_a_damaged_first_line_without_dots_is_no_title(salvage):
+    first, second = (undotted(deal, "{} {} {} {}", "|") for deal in UNDOTTED[:2])
+    boards, (problem,) = salvage(f"{first.replace('K843', 'K84?')}\n{second}")
+    assert (len(boards), problem[:16]) == (1, "1: North's hand ")

@@ -125,6 +125,45 @@ def test_vugraph(read):
     assert [board.source.rpartition(":")[2] for board in boards] == ["4", "7", "8"]
 
 
+def seating(boards):
+    return [("".join(board.players), board.room, board.teams) for board in boards]
+
+
+def test_a_match_names_its_rooms_teams_and_players(read):
+    tables = [f"qx|{table}|md|{HANDS}|{CALLS}pg||\n" for table in ("o7", "c7", "C8", "o8")]
+    heading = "vg|Cup,Final,I,7,8,Oaks,12,Elms,30|\npn|S,W,N,E, s, w, n, e|pg||\n"
+    substitutes = "pn|S,W,N,X,s,w,x,e|pg||\n"
+    assert seating(read("".join([heading, *tables[:2], substitutes, *tables[2:]]))) == [
+        ("NESW", "Open", ("Oaks", "Elms")),
+        ("nesw", "Closed", ("Elms", "Oaks")),
+        ("xesw", "Closed", ("Elms", "Oaks")),
+        ("NXSW", "Open", ("Oaks", "Elms")),
+    ]
+
+
+@pytest.mark.parametrize("layout", ["pn|{}|qx|{}|md|{}|", "qx|{1}|pn|{0}|md|{2}|"])
+def test_four_names_belong_to_their_own_table(read, layout):
+    tables = [("S,W,N,E", "o1"), ("s,w,n,e", "c1")]
+    text = "".join(f"{layout.format(*table, HANDS)}{CALLS}\n" for table in tables)
+    boards = read(f"{text}qx|o2|md|{HANDS}|")
+    assert [row[:2] for row in seating(boards)] == [
+        ("NESW", "Open"),
+        ("nesw", "Closed"),
+        ("NESW", "Open"),
+    ]
+
+
+def test_single_boards_and_links_keep_their_own_names(read):
+    nameless = GAME.replace("pn|a,b,c,d|", "")
+    text = "\n".join([GAME, nameless, f"{BY_SEATS}&nn=Ann%20Oak&WN=Bo", BY_SEATS])
+    assert [board.players for board in read(text)] == [
+        ("c", "d", "a", "b"),
+        ("", "", "", ""),
+        ("Ann Oak", "", "", "Bo"),
+        ("", "", "", ""),
+    ]
+
+
 @pytest.mark.parametrize(("bid", "tricks"), [("1S", 13), ("1H", 0), ("1N", 0)])
 def test_the_result_comes_from_a_whole_play(read, bid, tricks):
     ranks = "23456789TJQKA"  # South has the spades, West the hearts, and so on

@@ -276,6 +276,34 @@ def test_the_result_of_play_that_is_to_go_on_is_not_final(read, row):
     assert read(changed("*", row, '"10"', '"1"')) == [replace(BOARD, result=None)]
 
 
+@pytest.mark.parametrize(
+    ("play", "won"), [("CA C5 C2 H2", 1), ("CA C5 C2 H2\n- - - -", 1), ("CA - - -", 0)]
+)
+def test_with_no_star_a_result_that_is_the_tricks_so_far_is_not_final(read, salvage, play, won):
+    def saved_with(ending, result):
+        return changed("CA C5 C2 H2\n*", play + ending, '"10"', f'"{result}"')
+
+    boards, (problem,) = salvage(saved_with("", won))
+    assert boards == [replace(BOARD, result=None)]
+    assert "no closing *" in problem
+    assert salvage(saved_with("", 10)) == ([BOARD], [])
+    assert read(saved_with("\n*", won)) == [replace(BOARD, result=won)]
+
+
+@pytest.mark.parametrize("play", ["CA C5 C2 H2", "CA - - -"])
+@pytest.mark.parametrize("wrong", [Seat.E, Seat.S, Seat.W])
+def test_the_auction_and_the_cards_outvote_both_tags(salvage, wrong, play):
+    tags = '[Declarer "N"]', f'[Declarer "{wrong}"]', '[Play "E"]', f'[Play "{wrong.left}"]'
+    boards, (problem,) = salvage(changed(*tags, "CA C5 C2 H2", play))
+    assert boards == [BOARD]
+    assert [str(card) for card in boards[0].play] == play.replace("-", "").split()
+    assert problem.startswith(f"7: the auction makes North declarer, not {wrong.full_name}")
+
+
+def test_a_play_tag_may_name_the_declarer_by_mistake(read):
+    assert len(read(changed('[Play "E"]', '[Play "N"]'))[0].play) == 4
+
+
 def rows(layout, table=TABLE, seats="NESW"):
     return "".join(
         layout.format(seat=name, strain=strain, tricks=table[strain][Seat[name]])
@@ -335,51 +363,3 @@ def test_zeros_for_what_was_not_analysed_are_no_table(read, stars, kept):
 def test_bad_tables(read, tags, cause):
     with pytest.raises(DataError, match=cause):
         read(GAME + tags)
-
-
-SCORES = r"""[ScoreTable "+Table\2R;Names_NS;Contract\4L;Declarer\1R;Result\2R;Lead\3L;Score_NS"]
-1 "Pair 1; [A]" 4HX  N 10 CA  "790"
-2 "Pair 2"      5Cx  W -2 D10 "300"
-3 "Pair 3"      Pass - -  -   "0"
-4 "Pair 4"      -    - -  -   "Ave"
-5 "Pair 5"      4S   N =  ?   "620"
-"""
-
-
-def test_each_row_of_a_score_table_is_a_board(read):
-    boards = read(f'[Board "7"]\n[Deal "{DEAL}"]\n{SCORES}')
-    assert [(str(b.contract), b.declarer, str(b.lead), b.result) for b in boards] == [
-        ("4HX", Seat.N, "CA", 10),
-        ("5CX", Seat.W, "DT", 9),
-        ("None", None, "None", None),
-        ("4S", Seat.N, "None", 10),
-    ]
-    assert [b.source.rpartition(":")[2] for b in boards] == ["4", "5", "6", "8"]
-    assert {(b.deal, b.number) for b in boards} == {(BOARD.deal, 7)}
-
-
-def test_the_records_own_game_is_not_counted_twice(read):
-    boards = read(GAME + SCORES)
-    assert (len(boards), boards[0]) == (4, BOARD)
-
-
-def test_a_bad_row_loses_only_itself(salvage):
-    boards, problems = salvage(GAME + SCORES.replace("D10", "DK").replace('?   "620"', ""))
-    assert [(str(b.contract), b.lead, b.result) for b in boards[1:]] == [
-        ("5CX", None, 9),
-        ("None", None, None),
-    ]
-    assert problems == [
-        "19: the lead DK is in West's hand, but North is on lead (kept without its play)",
-        "22: the row has 5 cells for 7 columns (skipped)",
-    ]
-
-
-def test_a_score_table_needs_contracts_but_not_leads(read):
-    boards = read(RECORD + '[ScoreTable "Contract;Declarer;Result"]\n4S E 9\n60% - -\n3C N +1')
-    assert [(str(b.contract), b.declarer, b.result) for b in boards] == [
-        ("4S", Seat.E, 9),
-        ("3C", Seat.N, 10),
-    ]
-    assert read(RECORD + '[ScoreTable "Table;Score_NS"]\n1 420\n2 -50') == [RECORD_BOARD]
-    assert len(read(GAME + '[ScoreTable "Contract;Declarer;Result"]\n4HX N 10\n4HX N 9')) == 2

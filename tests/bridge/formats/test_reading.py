@@ -188,7 +188,8 @@ def test_one_warning_counts_every_bad_record_and_blames_the_caller(saved):
     (warning,) = caught
     assert warning.filename == __file__
     assert len(warning.message.problems) == 250
-    assert str(warning.message).endswith("and 50 more")
+    assert str(warning.message).endswith("and 240 more")
+    assert len(str(warning.message).splitlines()) == 12
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped("owners.npy", data)])

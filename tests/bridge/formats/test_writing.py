@@ -1,9 +1,11 @@
 import io
 import re
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from endplay.parsers import lin as endplay_lin
 from endplay.parsers import pbn as endplay_pbn
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -58,6 +60,40 @@ def test_pbn_reads_back_as_written(read, written):
     assert read(pbn_text(written)) == written
 
 
+AWKWARD = st.sampled_from('#?"\\[]{};%|, “é') | st.characters(exclude_categories=["Cs"])
+NAMES = st.text(AWKWARD, max_size=6)
+SHARES = st.integers(1, 100).map(lambda percent: percent / 100)
+
+
+@st.composite
+def seated_boards(draw):
+    return replace(
+        draw(boards()),
+        players=draw(st.tuples(*[NAMES] * 4)),
+        room=draw(st.sampled_from(["", "Open", "Closed"])),
+        teams=draw(st.tuples(NAMES, NAMES)),
+        pairs=draw(st.tuples(NAMES, NAMES)),
+        score=draw(st.none() | st.integers(-7600, 7600)),
+        awarded=draw(st.none() | st.tuples(SHARES, SHARES)),
+    )
+
+
+def on_one_line(name):
+    """What a tag can hold: invisible characters may become spaces, and a lone ? is unknown."""
+    seen = (" " if unicodedata.category(c) == "Cc" or c == "\ufeff" else c for c in name)
+    return "" if (words := " ".join("".join(seen).split())) == "?" else words
+
+
+@settings(max_examples=60)
+@given(st.lists(seated_boards(), min_size=1, max_size=2))
+def test_who_played_and_their_score_read_back_as_written(read, written):
+    def scorecard(board):
+        names = map(on_one_line, board.players + board.teams + board.pairs)
+        return *names, board.room, board.score, board.awarded
+
+    assert list(map(scorecard, read(pbn_text(written)))) == list(map(scorecard, written))
+
+
 @settings(max_examples=50)
 @given(st.lists(boards(irregular=False), min_size=1, max_size=3))
 def test_endplay_reads_our_pbn(written):
@@ -88,16 +124,45 @@ def test_writers_take_deals_and_boards_and_gzip_by_name(tmp_path, write):
 
 @pytest.mark.parametrize("dealer", Seat)
 def test_export_format_starts_the_deal_from_the_dealer_and_has_every_tag(dealer):
-    board = Board(random_deals(1)[0], dealer, number=1)
+    board = Board(random_deals(1)[0], dealer, number=1, vulnerability="NS")
     text = pbn_text(board)
     hand = ".".join(board.deal.holding(dealer, suit) for suit in range(4))
     assert "% EXPORT" in text
     assert f'[Deal "{dealer}:{hand} ' in text
     assert " ".join(re.findall(r"^\[(\w+)", text, re.MULTILINE)) == (
         "Event Site Date Board West North East South Dealer Vulnerable Deal Scoring "
-        "Declarer Contract Result"
+        "Declarer Contract Result Auction"
     )
-    assert "% EXPORT" not in pbn_text(replace(board, number=None))
+    for unknown in ("number", "dealer", "vulnerability"):
+        assert "% EXPORT" not in pbn_text(replace(board, **{unknown: None}))
+
+
+def test_lines_end_in_crlf_and_the_unknown_is_a_question_mark(tmp_path):
+    board = Board(random_deals(1)[0], Seat.N, number=1, vulnerability="NS")
+    content = write_pbn(tmp_path / "a.pbn", [board, board]).read_bytes()
+    assert content.count(b"\n") == content.count(b"\r\n") == content.count(b"\r") > 30
+    assert b'""' not in content
+    assert b'[Declarer "?"]\r\n[Contract "?"]\r\n[Result "?"]' in content
+    passed_out = pbn_text(replace(board, auction=("Pass",) * 4))
+    assert '[Declarer ""]\r\n[Contract "Pass"]\r\n[Result ""]' in passed_out
+
+
+@pytest.mark.parametrize(("name", "parser"), [("a.pbn", endplay_pbn), ("a.lin", endplay_lin)])
+def test_deals_for_a_class_are_numbered_boards_that_open_in_endplay(tmp_path, name, parser):
+    deals = random_deals(40)
+    dealers = list("NESW" * 10)
+    at_risk = list(("onebnebo" + "ebonbone") * 3)[:40]  # as printed on a set of boards
+    with deals.save(tmp_path / name).open() as file:
+        theirs = parser.load(file)
+    assert [Deal.from_pbn(board.deal.to_pbn()) for board in theirs] == list(deals)
+    assert [board.board_num for board in theirs] == list(range(1, 41))
+    assert [board.dealer.abbr for board in theirs] == dealers
+    assert [board.vul.to_lin() for board in theirs] == at_risk
+    words = {"o": "None", "n": "NS", "e": "EW", "b": "All"}
+    assert read_boards(tmp_path / name, strict=True) == [
+        Board(deal, Seat[dealers[n]], vulnerability=words[at_risk[n]], number=n + 1)
+        for n, deal in enumerate(deals)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +183,7 @@ def test_deals_are_saved_as_the_suffix_says(tmp_path, name, start):
     assert Deals.load(path).checksum == read_deals(path).checksum == deals.checksum
 
 
-@pytest.mark.parametrize("name", ["a.lin", "a.xlsx", "a.zrd", "a.npy", "a.npz.gz", "a.gz"])
+@pytest.mark.parametrize("name", ["a.xlsx", "a.zrd", "a.npy", "a.npz.gz", "a.gz"])
 def test_a_suffix_that_cannot_be_written_is_refused(tmp_path, name):
     with pytest.raises(ValueError, match=f"{name}: deals can be saved only as .npz, .pbn"):
         random_deals(1).save(tmp_path / name)
@@ -135,6 +200,7 @@ def test_an_event_cannot_add_tags(read):
     [
         ({"contract": Contract(8, Strain.S)}, "8S is not a contract"),
         ({"vulnerability": "Both"}, "vulnerability must be"),
+        ({"room": "Lounge"}, "room is Open, Closed or empty"),
         ({"result": 14}, "a result is from 0 to 13"),
         ({"tricks": ((1, 2),)}, "5 rows of 4"),
         ({"lead": Card.parse("SA")}, "nobody is declarer"),

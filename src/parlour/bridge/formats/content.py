@@ -48,7 +48,7 @@ def check_size(file: object, size: int) -> None:
 
 def decode(data: bytes) -> str:
     """The text, with one kind of line end. What isn't Unicode is PBN's own Latin-1."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    best = from_bytes(data, cp_isolation=_ENCODINGS if b"\0" in data else ["utf_8"]).best()
     text = data.decode(best.encoding if best else "cp1252", "replace")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -5,14 +5,18 @@ What is unreadable or outvoted is left out and added to `faults`. The rest is ke
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from parlour.bridge.board import PASSED_OUT, Contract
+import numpy as np
+
+from parlour.bridge.board import PASSED_OUT, Board, Contract
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.formats.auction import Calls, settle
 from parlour.bridge.formats.notation import CONTRACTS, NO_CONTRACT, UNKNOWN, look_up, read_seat
 from parlour.bridge.formats.play import follow
 from parlour.bridge.formats.problems import Fault, RecordError, quoted
+from parlour.bridge.scoring import conditions, score
 
 PLAY_ENDS = "the play ends there"
 
@@ -49,11 +53,7 @@ def read_bidding(
         return calls, None, None
     declarer = read_seat(named, "declarer", faults)
     if declarer is None:
-        return (
-            calls,
-            contract,
-            leader.right if rightful is None and leader is not None else rightful,
-        )
+        return calls, contract, rightful if rightful is not None or leader is None else leader.right
     if rightful is None or declarer == rightful or ("^" in named and declarer == rightful.partner):
         return calls, contract, declarer  # with ^, dummy played the hand
     cause = f"the auction makes {rightful.full_name} declarer, not {declarer.full_name}"
@@ -72,6 +72,7 @@ def read_play(
     first_column: Seat | None,
     stated: str,
     faults: list[Fault],
+    may_go_on: bool = False,
 ) -> tuple[tuple[Card, ...], int | None]:
     """The legal part of the play, and the declarer's tricks as `stated` or from a whole play."""
     result = _read_result(stated, contract, declarer, faults) if stated else None
@@ -82,9 +83,9 @@ def read_play(
             faults.append(Fault(f"{cards[0]} is led, but nobody is declarer", "play"))
         return (), result
     lead, leader = cards[0], declarer.left
-    only_the_lead = cards[1:] == _NO_MORE and first_column is leader  # as in most archives
+    only_the_lead = cards[1:] == _NO_MORE and first_column is leader and result != 0
     if only_the_lead and isinstance(lead, Card) and deal.seats[lead.index] == leader:
-        return (lead,), result
+        return (lead,), result  # as in most archives
     if contract is None:  # without trumps, nobody can say who leads next
         play, _, won, fault = follow(deal, Strain.NT, leader, cards[:4], first_column)
     else:
@@ -95,12 +96,25 @@ def read_play(
         cause = f"{declarer.full_name} declares, but {first_column.full_name} leads"
         faults.append(Fault(cause, "play"))
     left = 13 - len(play) // 4
+    if may_go_on and left and result == won and not fault and "^" not in stated:
+        cause = f"the play has no closing *, and its result of {result} is only the tricks so far"
+        faults.append(Fault(cause, "result", "taken as unfinished"))
+        result = None
     if result is None:
         return play, None if left else won
     if not won <= result <= won + left and "^" not in stated:
         cause = f"the result is {result} tricks, but the play gives {won} with {left} to go"
         faults.append(Fault(cause, "result", "both kept"))
     return play, result
+
+
+def with_result(board: Board) -> Board:
+    """The board with the one number of tricks, if any, that gives its score."""
+    if board.contract is None or board.declarer is None:
+        return board
+    side, sign = ("EW", -1) if board.declarer % 2 else ("NS", 1)
+    scores = sign * score(board.contract, np.arange(14), conditions(board)[1] in ("All", side))
+    return replace(board, result=next((n for n in range(14) if scores[n] == board.score), None))
 
 
 def _read_result(

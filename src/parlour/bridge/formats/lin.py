@@ -13,9 +13,10 @@ from parlour.bridge.formats.problems import Fault, Report
 from parlour.bridge.formats.viewer_links import as_lin
 
 _DEALERS = {"1": Seat.S, "2": Seat.W, "3": Seat.N, "4": Seat.E}
-_VULNERABILITIES = {"O": "None", "0": "None", "-": "None", "N": "NS", "E": "EW", "B": "All"}
+_AT_RISK = {"O": "None", "0": "None", "-": "None", "N": "NS", "E": "EW", "B": "All"}
 # A line that starts a board, after one that has lost its last bar.
 _UNFINISHED_LINE = re.compile(r"(?<=[^|\s])(?=\s++(?<=\n)(?:pn|qx|md|vg)\|)", re.IGNORECASE)
+_ROOMS = {"o": "Open", "c": "Closed"}
 _CALL = re.compile(r"[1-7](?:NT|[SHDCN])|PASS|XX|RDBL|DBL|[PDRX]|[^!?*-]")
 _LISTED_RESULT = re.compile(r"([1-7](?:NT|[SHDCN]))([NESW])(X{0,2})(=|[+-][0-9]+|)")
 
@@ -23,7 +24,9 @@ _LISTED_RESULT = re.compile(r"([1-7](?:NT|[SHDCN]))([NESW])(X{0,2})(=|[+-][0-9]+
 @dataclass
 class _Record:
     line: int
-    event: str
+    match: "_Match"
+    room: str = ""
+    names: list[str] = field(default_factory=list)  # from South
     listed_result: str = ""
     values: dict[str, str] = field(default_factory=dict)
     calls: list[str] = field(default_factory=list)
@@ -63,14 +66,15 @@ def _pairs(text: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _records(text: str) -> Iterator[_Record]:
-    record, match = _Record(1, ""), _Match("")
+    record = _Record(1, match := _Match(""))
     for line, key, value in _pairs(text):
         if record.ends_at(key):
             yield match.complete(record)
-            record = _Record(line, match.event)
+            record = _Record(line, match)
         if key == "vg":
-            match = _Match(value)
-            record.event = match.event
+            match = record.match = _Match(value)
+        elif key == "pn":
+            match.arriving = [name.strip() for name in value.split(",")]
         elif key == "rs":
             match.results = value.split(",")
         elif key == "mb":
@@ -81,6 +85,8 @@ def _records(text: str) -> Iterator[_Record]:
             if not record.values:
                 record.line = line
             record.values[key] = value
+        if key in ("qx", "md", "mb"):  # names that come after these are the next board's
+            match.seat(record)
     yield match.complete(record)
 
 
@@ -88,22 +94,33 @@ class _Match:
     """What a Vugraph file says once for all its boards."""
 
     def __init__(self, heading: str) -> None:
-        fields = heading.split(",")
-        self.event = fields[0].strip()
-        self.first_board = read_number(fields[3].strip()) if len(fields) > 3 else None
+        fields = [part.strip() for part in heading.split(",")] + [""] * 7
+        self.event, self.first_board = fields[0], read_number(fields[3])
+        self.teams = {"Open": (fields[5], fields[7]), "Closed": (fields[7], fields[5])}
+        self.arriving: list[str] = []  # the names last given, until a board takes them
+        self.seated: dict[str, list[str]] = {}
         self.results: list[str] = []
         self.hands: dict[int, str] = {}
 
+    def seat(self, record: _Record) -> None:
+        """Eight names are both rooms', and four are this board's. A room keeps its players."""
+        record.room = _ROOMS.get(record.values.get("qx", "")[:1].lower(), "")
+        names, self.arriving = self.arriving, []
+        if len(names) >= 8:
+            self.seated = {"Open": names[:4], "Closed": names[4:]}
+        elif names and record.room:
+            self.seated[record.room] = names
+        record.names = self.seated.get(record.room) or names or record.names
+
     def complete(self, record: _Record) -> _Record:
-        room = record.values.get("qx", "").lower()
-        if (number := _number_in(room)) is None:
+        if (number := _number_in(record.values.get("qx", ""))) is None:
             return record
         if "md" in record.values:
             self.hands[number] = record.values["md"][:200]
         elif number in self.hands:
             record.values["md"] = self.hands[number]
         if self.first_board is not None:
-            index = 2 * (number - self.first_board) + room.startswith("c")
+            index = 2 * (number - self.first_board) + (record.room == "Closed")
             if 0 <= index < len(self.results):
                 record.listed_result = self.results[index][:20].strip().upper()
         return record
@@ -129,11 +146,10 @@ def _board(record: _Record, report: Report) -> Board:
         if stated == (contract, declarer):
             taken = taken or listed[4]
     play, result = read_play(deal, contract, declarer, cards, None, taken, faults)
-    at_risk = look_up(
-        _VULNERABILITIES, values.get("sv", ""), "a vulnerability", "vulnerable", faults
-    )
+    at_risk = look_up(_AT_RISK, values.get("sv", ""), "a vulnerability", "vulnerable", faults)
     for fault in faults:
         report.add_fault(record.line, fault)
+    south, west, north, east, *_ = record.names + [""] * 4
     return Board(
         deal=deal,
         dealer=dealer,
@@ -144,9 +160,12 @@ def _board(record: _Record, report: Report) -> Board:
         vulnerability=at_risk,
         source=report.place(record.line),
         result=result,
-        event=record.event,
+        event=record.match.event,
         number=_number_in(values.get("ah") or values.get("qx", "")) or None,
         play=play,
+        players=(north, east, south, west),
+        room=record.room,
+        teams=record.match.teams.get(record.room, ("", "")),
     )
 
 

@@ -26,14 +26,10 @@ class Listing:
     solved: NDArray[np.bool_] | None = None  # if only some of the tables mean anything
 
     @classmethod
-    def partly_solved(
-        cls,
-        deals: Deals,
-        solved: NDArray[np.bool_],
-        places: Places,
-        report: Report,
-    ) -> "Listing":
-        """The deals, with a warning if some have tables and others don't."""
+    def partly_solved(cls, deals: Deals, places: Places, report: Report) -> "Listing":
+        """The deals, with a warning if some have tables and others have zeros in their place."""
+        # The ace of trumps always wins, so a suit's four results are never all zeros.
+        solved = np.asarray(deals.solved_tricks.view(np.uint32)[:, :4, 0].all(axis=1))
         if not solved.any():
             return cls(Deals(deals.owners), report.file, places)
         if solved.all():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from parlour.study.errors import DataError
 
-MOST_LISTED = 200
+MOST_LISTED = 10
 
 _FIELDS = {"vulnerable": "vulnerability", "optimumresulttable": "double dummy table"}
 

@@ -69,7 +69,9 @@ def _link_as_lin(query: str) -> str:
     listed, calls = "", given.get("a", "")
     if bare := re.fullmatch(r"-([1-7][shdcn])(x{0,2})([nesw])", calls):  # a contract, no auction
         listed, calls = f"{bare[1]}{bare[3]}{bare[2]}", ""
+    named = {key.lower(): re.sub(r"[|,\n]", " ", value) for key, value in parse_qsl(query)}
     return (
         f"vg|,,,0|rs|{listed}|qx|0|md|{_DEALER_DIGITS.get(dealer, '')}{hands}|sv|{vulnerability}|"
+        f"pn|{','.join(named.get(f'{seat}n', '') for seat in 'swne')}|"
         f"ah|{given.get('b', '')}|mb|{calls}|{cards}mc|{given.get('c', '')}|"
     )

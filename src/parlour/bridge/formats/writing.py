@@ -1,8 +1,9 @@
-"""Writing PBN, GIB text and CSV that read back as what was written."""
+"""Writing PBN, LIN, GIB text and CSV that read back as what was written."""
 
 import gzip
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,17 +21,19 @@ from parlour.bridge.formats.pbn.games import CREATOR
 from parlour.bridge.formats.pbn.trick_tables import DECLARER_ORDER
 from parlour.bridge.formats.play import follow
 from parlour.bridge.formats.problems import RecordError
+from parlour.bridge.scoring import usual_conditions
 from parlour.study.files import write_atomically
 from parlour.study.paths import StrPath
 
 Writable = Deals | Deal | Board | Iterable[Board | Deal]
 
 _HEADER = f"{CREATOR}\n%Content-type: text/x-pbn; charset=UTF-8\n"
+_LIN_AT_RISK = {"None": "o", "NS": "n", "EW": "e", "All": "b"}
 _LINE_BREAKING = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ufeff\ud800-\udfff]")
 
 
 def write_pbn(path: StrPath, boards: Writable) -> Path:
-    """Write boards or deals as PBN, with any double dummy tables. A `.gz` name is gzipped."""
+    """Write boards, or `Deals` as numbered boards, as PBN with any tables. `.gz` is gzipped."""
     return _write(path, pbn_text(boards).encode())
 
 
@@ -46,21 +49,26 @@ def write_csv(path: StrPath, deals: Deals) -> Path:
     return _write(path, to_frame(deals).to_csv(index=False, lineterminator="\r\n").encode())
 
 
+def write_lin(path: StrPath, deals: Deals) -> Path:
+    """Write numbered boards as LIN, one a line. It has no place for tables. `.gz` is gzipped."""
+    return _write(path, "".join(map(_lin_line, _as_boards(deals))).encode())
+
+
 def writer_for(path: StrPath) -> Callable[[StrPath, Deals], Path] | None:
     """The writer that the path's suffix names, or None for the suite's own `.npz`."""
     name = Path(path).name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix
-    writers = {".pbn": write_pbn, ".gib": write_gib, ".csv": write_csv}
+    writers = {".pbn": write_pbn, ".lin": write_lin, ".gib": write_gib, ".csv": write_csv}
     if suffix in writers:
         return writers[suffix]
     if name.endswith(".gz") or (suffix != ".npz" and any(map(str.isalpha, suffix))):
-        kinds = ".npz, .pbn, .gib or .csv (the last three may be followed by .gz)"
+        kinds = ".npz, .pbn, .lin, .gib or .csv (the last four may be followed by .gz)"
         raise ValueError(f"{path}: deals can be saved only as {kinds}")
     return None
 
 
 def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = None) -> str:
-    """The boards as PBN, in export format if all have numbers. `extra_tags` has more for each."""
+    """The boards as PBN, in export format if they can be. `extra_tags` has more for each."""
     boards = _as_boards(boards)
     extras = [{}] * len(boards) if extra_tags is None else extra_tags
     games = []
@@ -69,9 +77,10 @@ def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = 
             games.append("".join(f"{line}\n" for line in _lines(board, extra)))
         except RecordError as error:
             raise ValueError(f"board {index} can't be written: {error}") from None
-    # The export format needs a Board tag, and other readers insist on a number there.
-    is_export = all(board.number for board in boards)
-    return "% PBN 2.1\n" + "% EXPORT\n" * is_export + _HEADER + "\n".join(games)
+    # Export format needs these three tags, and other readers refuse a "?" in them.
+    is_export = all(b.number and b.vulnerability and b.dealer is not None for b in boards)
+    text = "% PBN 2.1\n" + "% EXPORT\n" * is_export + _HEADER + "\n".join(games)
+    return text.replace("\n", "\r\n")
 
 
 def _write(path: StrPath, content: bytes) -> Path:
@@ -82,7 +91,8 @@ def _write(path: StrPath, content: bytes) -> Path:
 
 def _as_boards(items: Writable) -> list[Board]:
     if isinstance(items, Deals):
-        return as_boards(items)
+        usual = ((n, board, *usual_conditions(n)) for n, board in enumerate(as_boards(items), 1))
+        return [replace(b, number=n, dealer=d, vulnerability=v) for n, b, d, v in usual]
     listed = [items] if isinstance(items, Board | Deal | str | Path) else list(items)
     for item in listed:
         if not isinstance(item, Board | Deal):
@@ -96,6 +106,8 @@ def _check(board: Board) -> bool:
         raise RecordError(f"{board.contract} is not a contract")
     if board.vulnerability not in (None, "None", "NS", "EW", "All"):
         raise RecordError(f"vulnerability must be None, NS, EW or All, not {board.vulnerability!r}")
+    if board.room not in ("", "Open", "Closed") or len(board.players) != 4:
+        raise RecordError("a board has four players, and its room is Open, Closed or empty")
     if board.result is not None and board.result not in range(14):
         raise RecordError(f"a result is from 0 to 13 tricks, not {board.result!r}")
     table = np.zeros((5, 4), int) if board.tricks is None else np.asarray(board.tricks)
@@ -110,11 +122,11 @@ def _check(board: Board) -> bool:
 def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
     swapped = _check(board)
     tags: dict[str, object] = {
-        "Event": board.event or "?",
+        "Event": board.event,
         "Site": "?",
         "Date": "????.??.??",
         "Board": board.number,
-        **dict.fromkeys(("West", "North", "East", "South"), "?"),
+        **{seat.full_name: board.players[seat] for seat in (Seat.W, Seat.N, Seat.E, Seat.S)},
         "Dealer": board.dealer,
         "Vulnerable": board.vulnerability,
         "Deal": board.deal.to_pbn(board.dealer or Seat.N),
@@ -123,15 +135,21 @@ def _lines(board: Board, extra: Mapping[str, str]) -> Iterator[str]:
         "Contract": "Pass" if board.passed_out else board.contract,
         "Result": board.result,
     }
-    if board.number is None:
-        del tags["Board"]
-    more = dict(extra)
+    home, away = board.teams[::-1] if board.room == "Closed" else board.teams
+    more = {"HomeTeam": home, "VisitTeam": away, "Room": board.room or "?" * bool(home)}
+    more |= {"PairNS": board.pairs[0], "PairEW": board.pairs[1]}
+    more["Score"] = "" if board.score is None else f"NS {board.score}"
+    more["Awarded"] = "NS {:.2%} EW {:.2%}".format(*board.awarded) if board.awarded else ""
+    more = {name: value for name, value in more.items() if value} | dict(extra)
     cells = [(seat, strain) for seat in DECLARER_ORDER for strain in STRAIN_ORDER]
     if (table := board.tricks) is not None:
         more["DoubleDummyTricks"] = "".join(f"{table[strain][seat]:x}" for seat, strain in cells)
     for name, value in (*tags.items(), *sorted(more.items())):
-        yield f'[{name} "{_escaped(value)}"]'
-    if board.auction and (board.dealer is not None or not board.passed_out):
+        if value is not None or name not in ("Board", "Dealer", "Vulnerable"):
+            unknown = "" if board.passed_out and value is None else "?"  # "" is "doesn't apply"
+            yield f'[{name} "{_escaped(value) or unknown}"]'
+    # With no contract, endplay takes the dealer only from an Auction tag.
+    if board.dealer is not None and (board.auction or board.contract is None):
         yield f'[Auction "{_escaped(board.dealer)}"]'
         for start in range(0, len(board.auction), 4):
             yield " ".join(board.auction[start : start + 4])
@@ -164,6 +182,13 @@ def _play_lines(board: Board) -> Iterator[str]:
         yield " ".join(str(columns.get(column, "-")) for column in range(4))
     if len(play) < 52:
         yield "*"
+
+
+def _lin_line(board: Board) -> str:
+    """A board that is yet to be played. endplay finds it by its empty names."""
+    dealer, at_risk = "SWNE".index(str(board.dealer)) + 1, _LIN_AT_RISK[str(board.vulnerability)]
+    hands = ",".join(["S{}H{}D{}C{}"] * 4).format(*re.split("[. ]", board.deal.to_pbn(Seat.S)[2:]))
+    return f"pn|,,,|st||md|{dealer}{hands}|rh||ah|Board {board.number}|sv|{at_risk}|pg||\n"
 
 
 def _escaped(value: object) -> str:

@@ -30,19 +30,20 @@ _TRICKS = [f"{hand}_{strain}" for hand in _HANDS for strain in _STRAINS]
 _WHOLE_DEAL = "deal"
 
 
-def _spellings() -> Iterator[tuple[str, str]]:
+def _spellings(letters: int | None = None) -> Iterator[tuple[str, str]]:
     """Each heading that is understood, as its letters in lower case, and the column it means."""
     yield from dict.fromkeys(("deal", "pbn"), _WHOLE_DEAL).items()
     for hand in _HANDS:
         yield from dict.fromkeys((hand, hand[0], hand + "hand"), hand).items()
         for strain, name in zip(Strain, _STRAINS, strict=True):
             for word in (name, name.removesuffix("s"), strain.name.lower(), strain.symbol.lower()):
-                yield from dict.fromkeys((hand + word, word + hand), f"{hand}_{name}").items()
+                yield from ((key, f"{hand}_{name}") for key in (hand[:letters] + word, word + hand))
 
 
-_HEADINGS = dict(_spellings())
+_HEADINGS, _SHORT_HEADINGS = dict(_spellings()), dict(_spellings(letters=1))
 _NOTHING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", "```")
-_HAND = re.compile(r"^(?:[^.]*+\.){3}|[♠♥♦♣]|^s[^h]*+h[^d]*+d[^c]*+c", re.IGNORECASE)
+_HAND = re.compile(r"^(?:[^.]*+\.){3}|[♠♥♦♣]|^s[^h]*+h[^d]*+d[^c]*+c|^[-0-9TJQKA ]{15}", re.I)
+_SEATED_DEAL = re.compile(r"[NESW] *+:(?:[^.,;|\t]*+\.){9,12}+[^.,;|\t]*+", re.IGNORECASE)
 _GIB_RESULTS = re.compile(r":\s*+[0-9A-D]{20}", re.IGNORECASE)
 
 
@@ -75,21 +76,24 @@ def from_frame(frame: pd.DataFrame) -> Deals:
 
 
 def read_csv(text: str, report: Report) -> Listing | None:
-    """The deals under the first row that names the hands; None if there are none near the top."""
+    """The deals from the first row that names the seats; None if there are none near the top."""
     head = text[: 2**14]
     if _GIB_RESULTS.search(head):
         return None
     for delimiter in ",;\t| ":
+        rows = _rows(text, delimiter, report.file)
         top = [row for _, row in _rows(head, delimiter, report.file, 100)]
         for index, header in enumerate(top):
-            columns = _columns(header) if len(header) > 1 else []
+            seated = [_WHOLE_DEAL * bool(_SEATED_DEAL.fullmatch(cell.strip())) for cell in header]
+            if any(seated) and len(header) > 1 and delimiter != "|":  # a bar may well be LIN's
+                return _read_rows(islice(rows, index, None), seated, report)
+            columns = _columns(header) if len(header) > 1 and "|" not in header[0] else []
             places = [at for at, name in enumerate(columns) if name in (*_HANDS, _WHOLE_DEAL)]
             cells = (row[at] for row in top[index + 1 :] for at in places if at < len(row))
             # A title may well have the word "deal" or "north" in it.
             is_header = len(places) >= 3 or (_WHOLE_DEAL in columns and delimiter != " ")
             if is_header and any(map(_HAND.search, cells)):
-                rows = islice(_rows(text, delimiter, report.file), index + 1, None)
-                return _read_rows(rows, header, report)
+                return _read_rows(islice(rows, index + 1, None), header, report)
     return None
 
 
@@ -110,8 +114,9 @@ def _rows(
 
 def _columns(header: Iterable[str]) -> list[str]:
     """What each heading means, with "" for one that means nothing here."""
-    keys = (re.sub(r"[^a-z♠♥♦♣0-9]|tricks", "", heading.lower()) for heading in header)
-    return [_HEADINGS.get(key, "") for key in keys]
+    keys = [re.sub(r"[^a-z♠♥♦♣0-9]|tricks", "", heading.lower()) for heading in header]
+    short = [_SHORT_HEADINGS.get(key, "") for key in keys]  # "N S" alone may well be North-South
+    return short if set(short).issuperset(_TRICKS) else [_HEADINGS.get(key, "") for key in keys]
 
 
 def _places(columns: list[str], file: str) -> tuple[list[int], list[int]]:
@@ -126,29 +131,28 @@ def _places(columns: list[str], file: str) -> tuple[list[int], list[int]]:
 
 
 def _read_rows(rows: Iterable[tuple[Any, list[str]]], header: list[str], report: Report) -> Listing:
-    hands_at, tricks_at = _places(columns := _columns(header), report.file)
-    owners, tricks, solved, places = bytearray(), bytearray(), [], []
+    """The deals of the rows. A later header, as where files were joined, holds from there on."""
+    hands_at, tricks_at = _places(_columns(header), report.file)
+    owners, tricks, places = bytearray(), bytearray(), []
     for place, row in rows:
         cells = [cell.strip().removeprefix("'") for cell in row] + [""] * (len(header) - len(row))
         hands = ["" if cells[at].lower() in _NOTHING else cells[at] for at in hands_at]
         results = [cells[at] for at in tricks_at]
-        if not any(hands) and all(cell.lower() in _NOTHING for cell in results):
-            continue
         try:
             if any(cells[len(header) :]):
                 raise DealError(f"the row has {len(row)} cells for {len(header)} columns")
             owners += (Deal.from_hands(hands) if hands[1:] else Deal.from_pbn(*hands)).seats
         except DealError as error:
-            if _columns(row) != columns:  # else the header comes again
+            if _WHOLE_DEAL in (columns := _columns(row)) or set(columns).issuperset(_HANDS):
+                header, (hands_at, tricks_at) = row, _places(columns, report.place(place))
+            elif any(cell.lower() not in _NOTHING for cell in hands + results):
                 report.add(place, error)
             continue
-        table = _table(results, place, report)
-        tricks += table or bytes(20)
-        solved.append(bool(table))
+        tricks += _table(results, place, report) or bytes(20)
         places.append(place)
     by_seat = np.frombuffer(tricks, np.int8).reshape(-1, 4, 5)
     deals = Deals(np.frombuffer(owners, np.int8).reshape(-1, 52), by_seat.swapaxes(1, 2))
-    return Listing.partly_solved(deals, np.array(solved, bool), places, report)
+    return Listing.partly_solved(deals, places, report)
 
 
 def _table(cells: list[str], place: int, report: Report) -> bytes:

@@ -30,12 +30,14 @@ INVALID = 255
 _DOT, _NO_RANK = 64, 65  # too large to shift a bit into a hand's 64
 _HEX = b"0123456789ABCD"
 _DEAL_LINE = re.compile(
-    r"^[ \t]*+(?:[NESW] *+[: ])?(?=(?:[^.\n]*+\.){9})[-. \t0-9TJQKASHDC♠♥♦♣NEW]{48,}+(?::|$)",
+    r"^[ \t]*+(?:[NESW] *+[: ])?(?=(?:[^.♠♥♦♣\n]*+[.♠♥♦♣]){9}|(?:[^|\n]*+\|){3})"
+    r"[-.| \t0-9TJQKASHDC♠♥♦♣\ufe0fNEW]{48,}+(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _SEAT_FIRST = re.compile(r"[NESW](?:\s*+:|(?=\s++\S++\s++[NESW]\s))")
-# Comments, and the statistics that the `dealer` program prints after its deals.
-_NO_DEAL = ("#", "%", ";", "Generated ", "Produced ", "Initial random seed", "Time needed")
+# Comments, and the statistics that dealing programs print after their deals.
+_NO_DEAL = ("#", "%", ";", "Generated ", "Produced ", "Initial random", "Time needed", "Tries:")
+_LIKE_A_DEAL = re.compile(r"(?:[^.♠♥♦♣]*+[.♠♥♦♣]){6}|(?:[^|]*+\|){3}")
 
 
 def _decoder(values: dict[int, int], otherwise: int) -> bytes:
@@ -52,8 +54,8 @@ def read_gib_text(text: str, report: Report) -> Listing | None:
     if not (first_deal := _DEAL_LINE.search(text, 0, 2**16)):
         return None
     start = first_deal.start()
-    # What comes before the first deal is a title, unless it has the dots of a damaged deal.
-    opening = "\n".join(line * (line.count(".") >= 6) for line in text[:start].split("\n"))
+    # What comes before the first deal is a title, unless it looks like a damaged deal.
+    opening = "\n".join(line * bool(_LIKE_A_DEAL.match(line)) for line in text[:start].split("\n"))
     line, part = _read_block(opening, 1, report)
     parts = [part]
     while start < len(text):
@@ -158,9 +160,20 @@ def _regular_deals(columns: _Bytes) -> tuple[Int8Array, _Mask]:
     return (east_or_west + 2 * south_or_west).view(np.int8), good
 
 
+def _from_north(line: str) -> Deal:
+    """A line without dots: redeal's suit symbols, or the bars and spaces of Andrews's Deal."""
+    if len(line) < 48 or not _LIKE_A_DEAL.match(line):
+        raise RecordError(f"{quoted(line)} is not a deal")
+    if "|" not in line:
+        return Deal.from_pbn(line if _SEAT_FIRST.match(line.upper()) else f"N:{line}")
+    first, *middle, last = line.split("|")  # a void is only a space, which a line's ends lose
+    hands = first.rjust(16), *middle, last.ljust(16)
+    return Deal.from_hands([h if len(h.split()) == 4 else h.replace(" ", ".") for h in hands])
+
+
 def _irregular_line(line: str) -> tuple[Deal, str]:
     if "." not in line:
-        raise RecordError(f"{quoted(line)} is not a deal")
+        return _from_north(line), ""
     hands, colon, digits = line.upper().rpartition(":")
     if not colon or "." in digits:
         hands, digits = line.upper(), ""

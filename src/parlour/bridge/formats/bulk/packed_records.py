@@ -155,9 +155,8 @@ def _listing(
     if not good.all():
         first = int(good.argmin())
         raise _refusal(report, int(places[first]), _cause(owners[first]))
-    solved = np.asarray(tricks.reshape(-1, 20).view(np.uint32).any(axis=1))  # not all zeros
     owners.flags.writeable = tricks.flags.writeable = False  # so that Deals needs no copy
-    return Listing.partly_solved(Deals(owners, tricks), solved, places + 1, report)
+    return Listing.partly_solved(Deals(owners, tricks), places + 1, report)
 
 
 def _fields(columns: _Bytes, starts: list[int]) -> _Bytes:

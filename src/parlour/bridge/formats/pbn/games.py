@@ -2,16 +2,16 @@
 
 import gc
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from parlour.bridge.board import Board, Table
-from parlour.bridge.cards import CARDS, Card, Seat
+from parlour.bridge.cards import Card, Seat
 from parlour.bridge.deal import Deal, DealError
 from parlour.bridge.formats.auction import Calls
-from parlour.bridge.formats.game import read_bidding, read_play
+from parlour.bridge.formats.game import read_bidding, read_play, with_result
 from parlour.bridge.formats.notation import (
     CONTRACTS,
-    NO_CONTRACT,
     UNKNOWN,
     VULNERABILITIES,
     look_up,
@@ -19,7 +19,8 @@ from parlour.bridge.formats.notation import (
     read_seat,
 )
 from parlour.bridge.formats.pbn import sections, syntax
-from parlour.bridge.formats.pbn.syntax import OF_THE_DEAL, PLAYED, Record
+from parlour.bridge.formats.pbn.scorecard import as_tags, read_award, read_score
+from parlour.bridge.formats.pbn.syntax import OF_THE_DEAL, PLAYED, PLAYERS, Record
 from parlour.bridge.formats.pbn.trick_tables import TABLE_TAGS, read_table, without_makeable_tables
 from parlour.bridge.formats.problems import Fault, RecordError, Report
 
@@ -28,8 +29,9 @@ CREATOR = "%Creator: Parlour"
 Values = dict[str, str]
 
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
-_OF_A_ROW = ("contract", "declarer", "lead", "result")
-_LEVEL_AND_MORE = re.compile(r"[0-9] *[^0-9%/,. ]")  # unlike 50% or 60/40
+_OF_A_ROW = ("lead", "play", "result", "score", "awarded")
+_TEXTS = ("event", *PLAYERS, "hometeam", "visitteam", "pairns", "pairew")
+_ROOMS = {"open": "Open", "closed": "Closed"}
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
@@ -69,7 +71,7 @@ class _Reader:
                     self.report.add(self._line(record, "deal"), "the record has no deal")
                 continue
             try:
-                board = self._board(record, values, faults)
+                board = self._board(record, values, self._line(record), faults)
             except DealError as error:
                 self.report.add(self._line(record, "deal"), error)
                 continue
@@ -77,7 +79,7 @@ class _Reader:
                 fault = faults.pop(0)
                 self.report.add_fault(self._line(record, fault.part), fault)
             if "scoretable" in record:
-                boards += self._tables(board, record, values["scoretable"])
+                boards += _with_own_game(board, list(self._tables(record, values)))
             else:
                 boards.append(board)
         return boards
@@ -101,7 +103,7 @@ class _Reader:
         if "deal" in values:
             self.dealt = values
         elif self._is_another_table(record, values):
-            shared = OF_THE_DEAL.intersection(self.dealt)
+            shared = self.dealt.keys() & {*OF_THE_DEAL, "hometeam", "visitteam"}
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
         if self.inherits:
             self.latest |= values
@@ -124,26 +126,34 @@ class _Reader:
         number = self.dealt.get("board")
         return not PLAYED.isdisjoint(record) and values.get("board", number) == number
 
-    def _board(self, record: Record, values: Values, faults: list[Fault]) -> Board:
+    def _board(self, record: Record, values: Values, line: int, faults: list[Fault]) -> Board:
+        """The board of a record, or of a traveller's row, which has only `values`."""
         deal, tricks = self._deal(record, values, faults)
         dealer, calls = _auction(record, values, faults)
-        contract = declarer = result = leader = None
+        contract = declarer = result = None
         play: tuple[Card, ...] = ()
         stated, named = values.get("contract", ""), values.get("declarer", "")
-        if calls or stated or named or "play" in record:  # else it is a hand record
-            cards = sections.read_cards(record["play"][4], faults) if "play" in record else []
-            if cards:
-                leader = read_seat(values["play"], "play", faults)
-            first = leader if cards and isinstance(cards[0], Card) else None
-            calls, contract, declarer = read_bidding(calls, dealer, stated, named, first, faults)
-            if leader is None and declarer is not None:
-                leader = declarer.left
+        section = record["play"][4] if "play" in record else values.get("lead", "")
+        if calls or section or stated not in UNKNOWN or named not in UNKNOWN:  # else a hand record
+            cards = sections.read_cards(section, faults)
+            column = read_seat(values.get("play", ""), "play", faults) if cards else None
+            holder = deal.owner(cards[0]) if cards and isinstance(cards[0], Card) else None
+            leader = holder if calls or None in (column, holder) else column
+            calls, contract, declarer = read_bidding(calls, dealer, stated, named, leader, faults)
+            if declarer is not None and (column is None or holder is declarer.left):
+                column = declarer.left  # the cards outvote the Play tag
             # After a +, play is to go on, and the Result tag has only the tricks so far.
-            taken = values.get("result", "")
-            if taken and "+" in cards:
+            if (taken := values.get("result", "")) and "+" in cards:
                 taken = ""
-            play, result = read_play(deal, contract, declarer, cards, leader, taken, faults)
-        event = values.get("event", "")
+            is_open = "play" in record and "*" not in section
+            play, result = read_play(
+                deal, contract, declarer, cards, column, taken, faults, is_open
+            )
+        event, north, east, south, west, home, away, *pairs = _texts(values)
+        # A match that names no rooms gives the open room first.
+        again = self.last is not None and self.last[1].deal == deal
+        room = _ROOMS.get(values.get("room", home and ("closed" if again else "open")).lower(), "")
+        at_risk, points = values.get("vulnerable", ""), values.get("score")
         board = Board(
             deal,
             dealer,
@@ -152,21 +162,21 @@ class _Reader:
             declarer,
             play[0] if play else None,
             tricks,
-            look_up(
-                VULNERABILITIES,
-                values.get("vulnerable", ""),
-                "a vulnerability",
-                "vulnerable",
-                faults,
-            ),
-            self.report.place(self._line(record)),
+            look_up(VULNERABILITIES, at_risk, "a vulnerability", "vulnerable", faults),
+            self.report.place(line),
             result,
-            _ESCAPE.sub(r"\1", event) if "\\" in event else "" if event == "?" else event,
+            event,
             read_number(values.get("board", "")),
             play,
+            (north, east, south, west),
+            room,
+            (away, home) if room == "Closed" else (home, away),
+            tuple(pairs),
+            read_score(points, declarer) if points else None,
+            read_award(award) if (award := values.get("awarded", points)) else None,
         )
         self.last = values["deal"], board
-        return board
+        return with_result(board) if points and result is None else board
 
     def _deal(
         self, record: Record, values: Values, faults: list[Fault]
@@ -184,43 +194,40 @@ class _Reader:
                 faults.append(Fault(str(error), "optimumresulttable"))
         return deal, tricks
 
-    def _tables(self, board: Board, record: Record, header: str) -> list[Board]:
-        """A board for each row of a ScoreTable, after the record's own game if it has one."""
-        columns, tag = sections.column_names(header), record["scoretable"]
+    def _tables(self, record: Record, values: Values) -> Iterator[Board]:
+        """A board for each row of a ScoreTable."""
+        columns, tag = sections.column_names(values["scoretable"]), record["scoretable"]
         first_line = self._line(record, "scoretable") + tag[0].partition("]")[0].count("\n")
-        tables = []
-        for offset, row in sections.table_rows(tag[4], len(columns)):
-            line, cells = first_line + offset, dict(zip(columns, row, strict=False))
-            if len(row) != len(columns):
-                if any(cell.upper() in CONTRACTS for cell in row):
-                    self.report.add(
-                        line, f"the row has {len(row)} cells for {len(columns)} columns"
-                    )
-            elif _was_played(cells):
-                tables.append(self._table(board, cells, line))
-        if tables and board.contract is None and not board.auction:
-            return tables
-        for index, table in enumerate(tables):
-            if _same_game(table, board):
-                own = board if board.play else replace(board, lead=table.lead, play=table.play)
-                own = own if own.result is not None else replace(own, result=table.result)
-                return [own, *tables[:index], *tables[index + 1 :]]
-        return [board, *tables]
+        shared = {name: values[name] for name in OF_THE_DEAL.intersection(values)}
+        for offset, row in sections.table_rows(tag[4], columns):
+            line, faults = first_line + offset, list[Fault]()
+            cells = zip(columns, map(str.strip, row), strict=False)
+            if len(row) == len(columns):
+                if tags := as_tags({name: cell for name, cell in cells if cell not in UNKNOWN}):
+                    yield self._board({}, shared | tags, line, faults)
+            elif any(cell.upper() in CONTRACTS for cell in row):
+                self.report.add(line, f"the row has {len(row)} cells for {len(columns)} columns")
+            for fault in faults:
+                if fault.part not in shared:  # else it is the record's, and has been reported
+                    self.report.add_fault(line, fault)
 
-    def _table(self, board: Board, cells: Values, line: int) -> Board:
-        faults: list[Fault] = []
-        stated, named, led, taken = (cells.get(name, "") for name in _OF_A_ROW)
-        lead = CARDS.get(led.upper(), led.upper())
-        leader = board.deal.owner(lead) if isinstance(lead, Card) else None
-        calls, contract, declarer = read_bidding((), None, stated, named, leader, faults)
-        cards = [] if calls else [lead]
-        play, result = read_play(board.deal, contract, declarer, cards, None, taken, faults)
-        for fault in faults:
-            self.report.add_fault(line, fault)
-        board = replace(board, auction=calls, contract=contract, declarer=declarer, result=result)
-        return replace(
-            board, lead=next(iter(play), None), play=play, source=self.report.place(line)
-        )
+
+def _with_own_game(own: Board, tables: list[Board]) -> list[Board]:
+    """The record's own game if it has one, joined with its row, and then the other rows."""
+    if tables and own.contract is None and not own.auction:
+        return tables
+    if not (same := [table for table in tables if _same_game(table, own)]):
+        return [own, *tables]
+    names = " ".join(own.players).split()
+    row = max(same, key=lambda table: sum(name in " ".join(table.players) for name in names))
+    news = {name: getattr(row, name) for name in _OF_A_ROW if getattr(own, name) in (None, ())}
+    news |= {name: value for name in ("players", "pairs") if any(value := getattr(row, name))}
+    return [replace(own, **news), *(table for table in tables if table is not row)]
+
+
+def _texts(values: Values) -> list[str]:
+    texts = [values.get(name, "") for name in _TEXTS]
+    return ["" if t == "?" else _ESCAPE.sub(r"\1", t) if "\\" in t else t for t in texts]
 
 
 def _is_only_a_heading(record: Record, values: Values) -> bool:
@@ -246,14 +253,9 @@ def _auction(record: Record, values: Values, faults: list[Fault]) -> tuple[Seat 
     return dealer, ()
 
 
-def _was_played(cells: Values) -> bool:
-    """Whether a row of a ScoreTable is more than an adjusted score."""
-    written = cells.get("contract", "").upper()
-    is_bid = bool(_LEVEL_AND_MORE.match(written))
-    return is_bid or written in NO_CONTRACT or cells.get("lead", "") not in UNKNOWN
-
-
 def _same_game(table: Board, own: Board) -> bool:
+    if table.contract is None and not table.passed_out:  # the row has only a score
+        return table.score is not None and table.score == own.score
     pairs = (table.lead, own.lead), (table.result, own.result)
     agree = all(None in pair or pair[0] == pair[1] for pair in pairs)
     return agree and (table.contract, table.declarer) == (own.contract, own.declarer)

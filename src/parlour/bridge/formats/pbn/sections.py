@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from parlour.bridge.cards import CARDS, Card
 from parlour.bridge.formats.game import PLAY_ENDS
-from parlour.bridge.formats.notation import CALLS
+from parlour.bridge.formats.notation import CALLS, CONTRACTS
 from parlour.bridge.formats.problems import Fault
 
 _ANNOTATION = re.compile(r"=[0-9]++=|\$[0-9]++|[!?]++")
@@ -62,13 +62,10 @@ def column_names(header: str) -> list[str]:
     return [column.partition("\\")[0].strip(" +-").lower() for column in header.split(";")]
 
 
-def table_rows(section: str, width: int) -> Iterator[tuple[int, list[str]]]:
+def table_rows(section: str, columns: list[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row's cells, with its line counted from the tag's. A bad row has the wrong width."""
-    lines = [
-        (offset, [a or b for a, b in _CELL.findall(line)] if '"' in line else line.split())
-        for offset, line in enumerate(section.split("\n"))
-        if line.strip()
-    ]
+    width, numbered = len(columns), enumerate(section.split("\n"))
+    lines = [(offset, _cells(line, columns)) for offset, line in numbered if line.strip()]
     cells = [(offset, cell) for offset, row in lines for cell in row]
     if len(cells) % width or any(len(row) == width for _, row in lines):
         yield from lines
@@ -76,6 +73,18 @@ def table_rows(section: str, width: int) -> Iterator[tuple[int, list[str]]]:
     # The import format lets rows share a line, or run over several.
     for start in range(0, len(cells), width):
         yield cells[start][0], [cell for _, cell in cells[start : start + width]]
+
+
+def _cells(line: str, columns: list[str]) -> list[str]:
+    """A line's cells. Words to spare belong to names without quotes, which wider gaps divide."""
+    cells = list(_CELL.finditer(line))
+    row = [cell[1] or cell[2] or "" for cell in cells]
+    if len(row) > len(columns) and (named := [n for n, c in enumerate(columns) if "name" in c]):
+        start, end = named[0], named[-1] + 1 + len(row) - len(columns)
+        if named[-1] - start < len(named) and CONTRACTS.keys().isdisjoint(row[start:end]):
+            names = re.split(r"\s\s++", line[cells[start].start() : cells[end - 1].end()])
+            row[start:end] = names if len(names) == len(named) else [""] * len(named)
+    return row
 
 
 def _words(section: str) -> Iterator[tuple[str, bool]]:

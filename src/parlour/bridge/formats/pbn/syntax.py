@@ -11,10 +11,12 @@ Record = dict[str, Tag]
 
 PLAYED = frozenset({"contract", "auction", "play", "scoretable"})
 OF_THE_DEAL = frozenset({"event", "board", "dealer", "vulnerable", "deal"})
+PLAYERS = ("north", "east", "south", "west")
 
 _MAKES_A_BOARD = PLAYED | {"deal"}
 _WANTED = _MAKES_A_BOARD | {
-    *(*OF_THE_DEAL, "declarer", "result"),
+    *(*OF_THE_DEAL, "declarer", "result", "score", "awarded"),
+    *(*PLAYERS, "room", "hometeam", "visitteam", "pairns", "pairew"),
     *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
 }
 
@@ -32,7 +34,7 @@ _TAG = re.compile(
     (?: \] | \s++\] | )
     ( [^\["]*+ (?: (?=\[) | (?: "[^"\n]*+"? [^\["]*+ )*+ ) )
     # For speed, pass over the commonest tags that aren't wanted.
-    (?: \[ (?:Site|Date|West|North|East|South|Scoring|Room|Round) \ "[^"\\\n]*+" \]\n (?=\[) )*+""",
+    (?: \[ (?:Site|Date|Scoring|Round) \ "[^"\\\n]*+" \]\n (?=\[) )*+""",
     re.VERBOSE | re.MULTILINE,
 )
 _COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+()')

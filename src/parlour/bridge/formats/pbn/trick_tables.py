@@ -111,11 +111,10 @@ def _from_rows(header: str, section: str) -> bytes:
     columns = column_names(header) if header else _USUAL_COLUMNS
     if not set(columns).issuperset(_USUAL_COLUMNS):
         return _NOTHING
-    width = len(columns)
     seat_at, strain_at, tricks_at = map(columns.index, _USUAL_COLUMNS)
     found = bytearray(_NOTHING)
-    for _, row in table_rows(section.upper(), width):
-        if len(row) != width or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
+    for _, row in table_rows(section.upper(), columns):
+        if len(row) != len(columns) or row[seat_at] not in SEATS or row[tricks_at] in UNKNOWN:
             continue
         tricks = _NUMBERS.get(row[tricks_at].encode())
         if row[strain_at] not in STRAINS or tricks is None:

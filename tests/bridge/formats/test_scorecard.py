@@ -1,0 +1,180 @@
+"""Who played and what they scored, in PBN's tags and in travellers."""
+
+from dataclasses import replace
+
+import pytest
+
+from parlour.bridge import Seat
+from parlour.bridge.formats.writing import pbn_text
+
+DEAL = """[Board "7"]
+[Vulnerable "NS"]
+[Deal "N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32"]
+"""
+GAME = '[Declarer "N"]\n[Contract "4HX"]\n[Result "10"]\n[Play "E"]\nCA C5 C2 H2\n*\n'
+NAMES = '[West "Di"]\n[North "Ann"]\n[East "Bo"]\n[South "?"]\n'
+TEAMS = '[HomeTeam "Oaks"]\n[VisitTeam "Elms"]\n'
+SCORES = r"""[ScoreTable "+Table\2R;Names_NS;Contract\4L;Declarer\1R;Result\2R;Lead\3L;Score_NS"]
+1 "Pair 1; [A]" 4HX  N 10 CA  "790"
+2 "Pair 2"      5Cx  W -2 D10 "300"
+3 "Pair 3"      Pass - -  -   "0"
+4 "Pair 4"      -    - -  -   "Ave"
+5 "Pair 5"      4S   N =  ?   "620"
+6 "Pair 6"      -    - -  -   -
+"""
+
+
+def traveller(header, *rows):
+    return f'{DEAL}[ScoreTable "{header}"]\n' + "\n".join(rows)
+
+
+def test_the_teams_change_sides_in_the_closed_room(read):
+    again = NAMES.replace("Ann", "#").replace("Di", "Cy")
+    boards = read(f'{DEAL}{NAMES}{TEAMS}[Room "closed"]\n{GAME}\n{again}[Room "Open"]\n{GAME}')
+    assert [(board.players, board.room, board.teams) for board in boards] == [
+        (("Ann", "Bo", "", "Di"), "Closed", ("Elms", "Oaks")),
+        (("Ann", "Bo", "", "Cy"), "Open", ("Oaks", "Elms")),
+    ]
+    assert boards[0] == boards[1]
+
+
+def test_only_a_match_has_rooms_without_naming_them(read):
+    assert [board.room for board in read(f"{DEAL}{TEAMS}{GAME}\n{GAME}")] == ["Open", "Closed"]
+    assert [board.room for board in read(f"{DEAL}{GAME}\n{GAME}")] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("written", "score", "result"),
+    [
+        ("NS 300", 300, 9),
+        ("EW -300", 300, 9),
+        ("-300", 300, 9),
+        ("+550", -550, 11),
+        ("NS -650 EW 650", -650, 12),
+        ("NS 240", 240, None),
+        ("?", None, None),
+    ],
+)
+def test_a_score_is_north_souths_and_gives_a_missing_result(read, written, score, result):
+    (board,) = read(f'{DEAL}[Declarer "W"]\n[Contract "5CX"]\n[Score "{written}"]')
+    assert (board.score, board.result) == (score, result)
+
+
+def test_a_traveller_with_scores_and_no_tricks(read):
+    rows = "4S N 650 -", "4S N - 100", "3C W 0 110", "5CX W 500 -500", "4S S -200 -"
+    boards = read(traveller("Contract;Declarer;Score_NS;Score_EW", *rows))
+    assert [board.result for board in boards] == [11, 9, 9, 8, 8]
+    assert [board.score for board in boards] == [650, -100, -110, 500, -200]
+
+
+def test_each_row_that_was_played_or_adjusted_is_a_board(read):
+    boards = read(DEAL + SCORES)
+    assert [(str(b.contract), b.declarer, str(b.lead), b.result, b.score) for b in boards] == [
+        ("4HX", Seat.N, "CA", 10, 790),
+        ("5CX", Seat.W, "DT", 9, 300),
+        ("None", None, "None", None, 0),
+        ("None", None, "None", None, None),
+        ("4S", Seat.N, "None", 10, 620),
+    ]
+    assert [(b.passed_out, b.awarded) for b in boards[2:4]] == [(True, None), (False, (0.5, 0.5))]
+    assert [b.source.rpartition(":")[2] for b in boards] == ["5", "6", "7", "8", "9"]
+    assert {(b.number, b.vulnerability) for b in boards} == {(7, "NS")}
+
+
+def test_a_traveller_is_written_back(read):
+    def everything(board):
+        return board, board.players, board.score, board.awarded
+
+    boards = read(DEAL + SCORES)
+    assert list(map(everything, read(pbn_text(boards)))) == list(map(everything, boards))
+
+
+@pytest.mark.parametrize(
+    ("row", "awarded"),
+    [
+        ("- 60% 40% - -", (0.6, 0.4)),
+        ("- AVE+ Ave+ - -", (0.6, 0.6)),
+        ("- - A- - -", (0.6, 0.4)),
+        ("4S A- - - -", (0.4, 0.6)),
+        ("60/50 - - - -", (0.6, 0.5)),
+        ("A-/A= 0 0 - -", (0.4, 0.5)),
+        ("50%/40% - - - -", (0.5, 0.4)),
+        ("ADJ - - 62,5 40", (0.625, 0.4)),
+        ("4S 620 - 75 25", None),
+        ("Pass - - 75 25", None),
+        ("- 620 - 75 25", None),
+    ],
+)
+def test_artificial_scores(read, row, awarded):
+    (board,) = read(traveller("Contract;Score_NS;Score_EW;Percentage_NS;Percentage_EW", row))
+    assert board.awarded == awarded
+    assert board.score == (620 if "620" in row else None)
+
+
+@pytest.mark.parametrize("row", ["- - -", "NP 0 0", "N/A - -", "? ? ?"])
+def test_a_row_that_was_not_played_is_no_board(read, row):
+    assert len(read(traveller("Contract;Score_NS;Percentage_NS", "4S 620 50", row))) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "north", "south"),
+    [
+        ("Oak-Elm", "Oak", "Elm"),
+        ("Ann Oak-Ash - Bo Elm", "Ann Oak-Ash", "Bo Elm"),
+        ("Oak, Ann & Elm, Bo", "Oak, Ann", "Elm, Bo"),
+        ("The Oaks", "The Oaks", "The Oaks"),
+    ],
+)
+def test_pairs_and_their_names(read, names, north, south):
+    header = "Section;PairId_NS;PairId_EW;Names_NS;Names_EW;Score_NS"
+    (board,) = read(traveller(header, f'B 3 12 "{names}" Yew/Fig 420'))
+    assert (board.pairs, board.players) == (("B3", "B12"), (north, "Yew", south, "Fig"))
+
+
+@pytest.mark.parametrize("header", ["Names_NS;Names_EW;{}", "{};Names_NS;Names_EW"])
+@pytest.mark.parametrize(
+    ("names", "players"),
+    [
+        ("Van Oak-Elm   Yew-Fig", ("Van Oak", "Yew", "Elm", "Fig")),
+        ("Al Oak - Bo Elm  Cy Yew - Di Fig", ("Al Oak", "Cy Yew", "Bo Elm", "Di Fig")),
+        ("Al Oak-Bo Elm Cy Yew-Di Fig", ("", "", "", "")),  # no gap says where East's begins
+    ],
+)
+def test_names_with_spaces_and_no_quotes_lose_no_row(read, header, names, players):
+    row = f"{names} 4S N 11" if header.startswith("Names") else f"4S N 11 {names}"
+    boards = read(traveller(header.format("Contract;Declarer;Result"), *[row] * 5))
+    assert [(str(b.contract), b.result, b.players) for b in boards] == [("4S", 11, players)] * 5
+
+
+def test_rows_may_share_a_line(read):
+    boards = read(traveller("Contract;Declarer;Names_NS", "4S N Oak-Elm 3C W Yew-Fig"))
+    assert [board.players[0] for board in boards] == ["Oak", "Yew"]
+
+
+def test_the_records_own_game_is_not_counted_twice(read):
+    (own,) = read(DEAL + GAME)
+    boards = read(DEAL + GAME + SCORES)
+    assert (len(boards), boards[0], boards[0].play, boards[0].score) == (5, own, own.play, 790)
+    assert len(read(DEAL + GAME + '[ScoreTable "Contract;Declarer;Result"]\n4HX N 9')) == 2
+    assert len(read(f'{DEAL}{GAME}[Score "790"][ScoreTable "Table;Score_NS"]\n1 620\n2 790')) == 2
+    assert len(read(f'{DEAL}[Contract "Pass"][ScoreTable "Contract;Score_NS"]\n- A+\nP 0')) == 2
+
+
+def test_the_own_game_is_the_row_with_its_players(read):
+    rows = "1 Yew-Fig 4HX N 10", "2 Ann.Oak-Cy.Elm 4HX N 10"
+    boards = read(NAMES + GAME + traveller("PairId_NS;Names_NS;Contract;Declarer;Result", *rows))
+    assert [(board.pairs[0], len(board.play)) for board in boards] == [("2", 4), ("1", 0)]
+
+
+def test_a_bad_row_loses_only_itself(read, salvage):
+    good = read(DEAL + SCORES)
+    boards, problems = salvage(DEAL + SCORES.replace("D10", "DK").replace('?   "620"', ""))
+    assert boards == [good[0], replace(good[1], lead=None), *good[2:4]]
+    assert problems == [
+        "6: the lead DK is in West's hand, but North is on lead (kept without its play)",
+        "9: the row has 5 cells for 7 columns (skipped)",
+    ]
+
+
+def test_a_fault_of_the_record_is_not_reported_for_every_row(salvage):
+    assert len(salvage(DEAL.replace('"NS"', '"Red"') + SCORES)[1]) == 1

@@ -10,11 +10,24 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from parlour.bridge.board import Board, Contract
-from parlour.bridge.cards import SUITS, Card
+from parlour.bridge.cards import DECK, SUITS, Card
 from parlour.bridge.deals import Deals
+from parlour.bridge.lead.declarer_play import (
+    Choice,
+    Play,
+    after_play,
+    at_trick,
+    cards_played,
+    watch,
+)
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.exact_engine import named_chances, prior, rule_posterior
+from parlour.bridge.lead.exact_engine import (
+    ImpossibleLeadError,
+    named_chances,
+    prior,
+    rule_posterior,
+)
 from parlour.bridge.lead.holdings import BITS, holding_text
 from parlour.bridge.lead.leading_rules import Mixture, Rule
 from parlour.bridge.lead.learned.lead_model import LeadModel, shipped_model
@@ -40,17 +53,20 @@ class MakingChances(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class LeadInference:
-    """What declarer can believe after the lead. Jupyter shows it as a picture and tables."""
+    """What declarer can believe of the hands as they were dealt. Jupyter shows it as a picture."""
 
     _view: View
     _hands: HandDistribution
     _shown: tuple[Shown | None, Shown | None]
     _model: str
+    _play: Play
 
     @cached_property
     def cards(self) -> dict[str, float]:
         """For each of the 25 hidden cards, as ``"SK"``, the chance that the leader holds it."""
-        return named_chances(self._hands, self._view.lead, (0, 1, 2, 3))
+        chances = named_chances(self._hands, self._view.lead, (0, 1, 2, 3))
+        certain = (str(card) for card in DECK if self._play.leader >> card.index & 1)
+        return chances | {name: 1.0 for name in certain if name in chances}  # not 0.999...
 
     @cached_property
     def holdings(self) -> dict[str, float]:
@@ -93,7 +109,7 @@ class LeadInference:
         """Draw the card chances, the suit lengths and the likeliest holdings."""
         from parlour.bridge.lead.inference_picture import inference_figure
 
-        return inference_figure(self, self._view.lead, self._title)
+        return inference_figure(self, self._play.cards, self._title)
 
     def _deal(self, hands: HandDistribution, n: int, seed: int) -> Deals:
         view, rng = self._view, np.random.default_rng(require_int("seed", seed))
@@ -105,8 +121,9 @@ class LeadInference:
 
     @property
     def _title(self) -> str:
-        lead = self._view.lead
-        return f"{lead.suit.symbol}{str(lead)[1]} led against {self._view.contract}: {self._model}"
+        lead, count = self._view.lead, len(self._play.cards)
+        start = f"{lead.suit.symbol}{str(lead)[1]} led against {self._view.contract}"
+        return f"{start}{f', after {count} cards' * (count > 1)}: {self._model}"
 
     def __repr__(self) -> str:
         likeliest = ", ".join(f"{text} {p:.0%}" for text, p in list(self.holdings.items())[:3])
@@ -115,7 +132,7 @@ class LeadInference:
     def _repr_html_(self) -> str:
         from parlour.bridge.lead.inference_picture import inference_html
 
-        return inference_html(self, self._view.lead, self._title)
+        return inference_html(self, self._play.cards, self._title)
 
 
 def infer_lead(
@@ -130,8 +147,9 @@ def infer_lead(
     deviation: float = 0.0,
     leader: Shown | None = None,
     partner: Shown | None = None,
+    played: int | str | Sequence[str | Card] = (),
 ) -> LeadInference:
-    """Work out where the hidden cards lie, from what declarer sees after the opening lead.
+    """Work out where the hidden cards lie, from what declarer has seen of the lead and the play.
 
     Parameters
     ----------
@@ -149,14 +167,18 @@ def infer_lead(
         With a system or a rule: the chance that the leader leads any card of the suit instead.
     leader, partner
         Hard limits on the leader's hand and the other defender's. They apply to every model.
+    played
+        The cards so far, from the lead on, as in ``"H4 HQ H2 H3"``, or how many of the board's.
+        Every model uses the cards seen and the suits shown out. A learned one also weighs each
+        choice that the defenders made.
 
     Raises
     ------
     ValueError
-        If declarer or dummy holds the lead, if the limits contradict each other, or if `auction`
-        is illegal, ambiguous or ends in another contract.
+        If declarer or dummy holds the lead, if the limits contradict each other, if `auction`
+        is illegal, ambiguous or ends in another contract, or if the play is illegal.
     ImpossibleLeadError
-        If the rule never makes this lead.
+        If the rule never makes this lead, or the play contradicts the rule or the limits.
 
     Examples
     --------
@@ -179,8 +201,24 @@ def infer_lead(
         raise TypeError(f"without a board, infer_lead needs {missing}")
     else:
         view = View.parse(declarer, dummy, contract, lead, auction)
-    hands = posterior(view, model, deviation, leader, partner)
-    return LeadInference(view, hands, (leader, partner), _describe(view, model, deviation))
+    model, play = shipped_model() if model == "learned" else model, cards_played(played, board)
+    hands, seen = posterior(view, model, deviation, leader, partner), watch(view, play)
+    if len(play) > 1:
+        hands = _follow(view, hands, seen, None)
+    return LeadInference(view, hands, (leader, partner), _describe(view, model, deviation), seen)
+
+
+def _follow(
+    view: View, hands: HandDistribution, play: Play, choice: Choice | None
+) -> HandDistribution:
+    if (after := after_play(hands, play, choice)).possible:
+        return after
+    earlier = watch(view, play.cards[:-1])
+    _follow(view, hands, earlier, None)  # raises if an earlier card is to blame
+    raise ImpossibleLeadError(
+        f"{at_trick(len(earlier.cards), play.cards[-1])} fits no hand that the model and the "
+        "limits allow; loosen the limits, or allow the rule a chance of deviation"
+    )
 
 
 def posterior(
@@ -218,7 +256,7 @@ def _named_rule(name: str, notrump: bool, deviation: float) -> Rule | None:
 
 
 def _describe(view: View, model: str | Rule | LeadModel, deviation: float) -> str:
-    if model == "learned" or isinstance(model, LeadModel):
+    if isinstance(model, LeadModel):
         return f"learned model, {'with' if view.calls else 'without'} the auction"
     name = model if isinstance(model, str) else getattr(model, "__name__", "")
     name = name.replace("_", " ") if name.isidentifier() else "your rule"

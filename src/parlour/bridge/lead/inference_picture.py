@@ -2,7 +2,9 @@
 
 import base64
 import io
+from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,16 +20,20 @@ _BLUE, _ORANGE = PALETTE[:2]
 _EITHER_DEFENDER = LinearSegmentedColormap.from_list("defenders", [_ORANGE, "#F4F4F4", _BLUE])
 _CHANCE = LinearSegmentedColormap.from_list("chance", ["#F4F4F4", _BLUE])
 _N_HOLDINGS = 10
+_GONE: Any = {"ha": "center", "va": "center", "size": 7.5, "bbox": {"fc": "w", "lw": 0, "pad": 2}}
 
 
-def inference_figure(inference: LeadInference, lead: Card, title: str) -> Figure:
+def inference_figure(inference: LeadInference, play: Sequence[Card], title: str) -> Figure:
     """Card chances and suit lengths as grids, beside bars of the likeliest holdings."""
-    cards, lengths, holdings = _tables(inference, lead)
+    cards, lengths, holdings = _tables(inference, lead := play[0])
     figure = Figure(figsize=(9, 4.4), layout="constrained")
     figure.suptitle(title, x=0.01, ha="left", fontweight="bold")
     panels = figure.subplot_mosaic("CH;LH", width_ratios=(2.2, 1))
     _draw_grid(panels["C"], cards, _EITHER_DEFENDER)
     panels["C"].text(12 - lead.rank, lead.suit, "led", ha="center", va="center", weight="bold")
+    for card in play:
+        if str(card) in inference.cards:
+            panels["C"].text(12 - card.rank, card.suit, "gone", **_GONE)
     _draw_grid(panels["L"], lengths[lengths >= 0.005], _CHANCE)
     panels["L"].set_xlabel("cards in the suit")
     bars = panels["H"].barh(holdings.columns, holdings.iloc[0], color=_BLUE)
@@ -47,15 +53,15 @@ def inference_figure(inference: LeadInference, lead: Card, title: str) -> Figure
     return figure
 
 
-def inference_html(inference: LeadInference, lead: Card, title: str) -> str:
+def inference_html(inference: LeadInference, play: Sequence[Card], title: str) -> str:
     """The picture, with the same numbers below it as tables."""
     buffer = io.BytesIO()
-    inference_figure(inference, lead, title).savefig(buffer, format="png", dpi=110)
+    inference_figure(inference, play, title).savefig(buffer, format="png", dpi=110)
     source = "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
     captions = ("The leader's cards", "Suit lengths", "Likeliest holdings")
     tables = "".join(
         f"<p>{caption}</p>{table.to_html(na_rep='', float_format='{:.1%}'.format, border=0)}"
-        for caption, table in zip(captions, _tables(inference, lead), strict=True)
+        for caption, table in zip(captions, _tables(inference, play[0]), strict=True)
     )
     return (
         f'<img src="{source}" alt="{escape(title)}" style="max-width:100%">'

@@ -3,7 +3,7 @@
 from parlour.congkak.analysis.depth_search import perft, search
 from parlour.congkak.analysis.exact_value import SearchLimitError
 from parlour.congkak.analysis.first_turn import banking_line
-from parlour.congkak.analysis.round_outcome import outcome, solve_opening
+from parlour.congkak.analysis.round_outcome import outcome, solve_match, solve_opening
 from parlour.congkak.match import Match, play_match
 from parlour.congkak.position import IllegalMoveError, Position
 from parlour.congkak.rules import Rules
@@ -20,6 +20,7 @@ __all__ = [
     "perft",
     "play_match",
     "search",
+    "solve_match",
     "solve_opening",
     "tournament",
 ]

@@ -11,8 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from parlour.congkak.engine.sowing import IN_ORDER
 from parlour.congkak.opening import Opening
-from parlour.congkak.position import IllegalMoveError, Position, legal_hole
+from parlour.congkak.position import IllegalMoveError, Position, changed, legal_hole
 from parlour.congkak.rules import Rules
 from parlour.study.errors import DataError, require_int
 from parlour.study.files import json_text, load_json, write_atomically
@@ -39,6 +40,8 @@ class Match:
         The stores at the end of each finished round.
     names
         The players, for display.
+    coins
+        The opening's coins: "tossed" by the seed, each "turned" over, or "none" for player 0 first.
     """
 
     rules: Rules
@@ -48,6 +51,7 @@ class Match:
     moves: tuple[int, ...] = ()
     rounds: tuple[tuple[int, int], ...] = ()
     _opening: Opening | None = field(default=None, compare=False)
+    coins: str = "tossed"
 
     @classmethod
     def start(
@@ -55,13 +59,16 @@ class Match:
         rules: Rules | None = None,
         seed: int = 0,
         names: tuple[str, str] = ("Player 0", "Player 1"),
+        coins: str = "tossed",
     ) -> Match:
         """A match before its first move. `seed` decides the coins of simultaneous openings."""
         position, seed = Position.start(rules), require_int("seed", seed)
         if isinstance(names, str) or [isinstance(name, str) for name in names] != [True, True]:
             raise ValueError(f"names must be two strings, not {names!r}")
-        position, opening = _opened(position, seed, 0)
-        return cls(position.rules, seed, (names[0], names[1]), position, _opening=opening)
+        if coins not in ("tossed", "turned", "none"):
+            raise ValueError(f"coins must be 'tossed', 'turned' or 'none', not {coins!r}")
+        position, opening = _opened(position, seed, coins)
+        return cls(position.rules, seed, (names[0], names[1]), position, (), (), opening, coins)
 
     @property
     def player(self) -> int:
@@ -100,15 +107,17 @@ class Match:
         if position.is_over:
             rounds += (stores := position.stores,)
             if len(rounds) < self.rules.max_rounds and min(stores) >= self.rules.seeds:
-                position = refilled(self.rules, stores)
+                position = changed(refilled(self.rules, stores), rounds_played=len(rounds))
                 if stores[0] == stores[1]:
-                    position, opening = _opened(position, self.seed, len(rounds))
+                    position, opening = _opened(position, self.seed, self.coins)
         moves = (*self.moves, int(hole))
-        return Match(self.rules, self.seed, self.names, position, moves, rounds, opening)
+        return Match(
+            self.rules, self.seed, self.names, position, moves, rounds, opening, self.coins
+        )
 
     def replay(self) -> Iterator[Match]:
         """The match before its first move, then after each one."""
-        start = Match.start(self.rules, self.seed, self.names)
+        start = Match.start(self.rules, self.seed, self.names, self.coins)
         return accumulate(self.moves, Match.play, initial=start)
 
     def save(self, path: StrPath) -> None:
@@ -126,7 +135,8 @@ class Match:
         """
         record, place = load_json(path, KIND, VERSION), ""
         try:
-            match = cls.start(Rules(**record["rules"]), record["seed"], record["names"])
+            rules, coins = Rules(**record["rules"]), record.get("coins", "tossed")
+            match = cls.start(rules, record["seed"], record["names"], coins)
             outcome = record["outcome"]
             for number, hole in enumerate(record["moves"], 1):
                 place = f" at move {number}"
@@ -155,6 +165,7 @@ class Match:
 def save_match(match: Match, path: StrPath, **extra: object) -> None:
     """Write a match's record, with `extra` keys that `Match.load` passes over."""
     record = {"rules": asdict(match.rules), "seed": match.seed, "names": match.names}
+    record |= {} if match.coins == "tossed" else {"coins": match.coins}
     record |= {"moves": match.moves, "outcome": match._outcome(), **extra}
     write_atomically(path, json_text(KIND, VERSION, record))
 
@@ -175,12 +186,13 @@ def refilled(rules: Rules, stores: tuple[int, int]) -> Position:
     )
 
 
-def _opened(position: Position, seed: int, round_index: int) -> tuple[Position, Opening | None]:
+def _opened(position: Position, seed: int, coins: str) -> tuple[Position, Opening | None]:
     if position.rules.opening == "sequential":
         return position, None
     # A standard hash, so that a record replays the same under any version of NumPy.
-    digest = hashlib.sha256(f"{seed} {round_index}".encode()).digest()
-    opening = Opening.start(position, int.from_bytes(digest[:7], "big"))
+    digest = hashlib.sha256(f"{seed} {position.rounds_played}".encode()).digest()
+    tosses = int.from_bytes(digest[:7], "big") ^ (coins == "turned")
+    opening = Opening.start(position, IN_ORDER if coins == "none" else tosses)
     return opening.position, opening
 
 
@@ -190,6 +202,7 @@ def play_match(
     rules: Rules | None = None,
     seed: int = 0,
     first_moves: Sequence[int] = (),
+    coins: str = "tossed",
 ) -> Match:
     """Play a whole match and return its record.
 
@@ -204,20 +217,23 @@ def play_match(
         Decides the coins, and each agent's own random generator.
     first_moves
         Holes that are played before the agents take over.
+    coins
+        As in `Match`. With "turned", the agents also swap their random generators.
 
     Raises
     ------
     IllegalMoveError
         If an agent chooses a hole that it may not sow.
     """
-    start = Match.start(rules, seed, (name_of(first), name_of(second)))
+    start = Match.start(rules, seed, (name_of(first), name_of(second)), coins)
     *_, match = playing(reduce(Match.play, first_moves, start), (first, second))
     return match
 
 
 def playing(match: Match, agents: tuple[Agent, Agent]) -> Iterator[Match]:
     """`match` as it stands, then after each of the agents' moves to its end."""
-    generators = [np.random.default_rng([match.seed, player]) for player in (0, 1)]
+    seats = (1, 0) if match.coins == "turned" else (0, 1)
+    generators = [np.random.default_rng([match.seed, seat]) for seat in seats]
     distinct = agents[:1] if agents[0] is agents[1] else agents
     learners: list[Any] = list(filter(learns, distinct))
     unseen = []

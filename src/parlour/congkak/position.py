@@ -62,6 +62,8 @@ class Position:
     rival
         The other player's hand in the simultaneous opening, and None at any other time. It has no
         part in equality, and `play` sows as if they stood still.
+    rounds_played
+        How many rounds of the match came before this one. It has no part in equality.
     """
 
     rules: Rules
@@ -71,6 +73,7 @@ class Position:
     burnt: tuple[int, int] = (0, 0)
     history: tuple[Move, ...] = field(default=(), repr=False, compare=False)
     rival: Rival | None = field(default=None, repr=False, compare=False)
+    rounds_played: int = field(default=0, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.rules, Rules):
@@ -83,6 +86,7 @@ class Position:
             stores=_counts("stores", self.stores, 2, total),
             burnt=_counts("burnt", self.burnt, 2, size - 1),
             player=require_int("player", self.player, 0, 1),
+            rounds_played=require_int("rounds_played", self.rounds_played),
         )
         in_hand = 0 if self.rival is None else _checked(self.rival, size, self.burnt).seeds
         if (seeds := self.seeds_left + sum(self.stores) + in_hand) > total:

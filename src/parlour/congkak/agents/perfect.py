@@ -1,14 +1,17 @@
-"""The agent that plays a round perfectly."""
+"""The agent that plays a round, or a match, perfectly."""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
-from parlour.congkak.agents.basic import choices
+from parlour.congkak.agents.basic import choices, one_of
 from parlour.congkak.agents.champion import Champion
-from parlour.congkak.analysis.exact_value import MAX_NODES, checked_budget
+from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, checked_budget
+from parlour.congkak.analysis.match_payoff import match_payoff
 from parlour.congkak.analysis.round_outcome import Choice, solve_choice
+from parlour.congkak.analysis.round_tree import Payoff
 from parlour.congkak.position import Position, Rival
 
 
@@ -22,22 +25,34 @@ class Perfect:
     Parameters
     ----------
     max_nodes
-        The budget for a move. It never guesses: past that it raises `SearchLimitError`.
+        The budget for a move. For the round it never guesses: past that it raises
+        `SearchLimitError`. For the match it keeps what it has proven by then, and plays on.
+    goal
+        Whether it plays for the "round" or for the "match", which may mean losing a round.
     """
 
     max_nodes: int = MAX_NODES
+    goal: Literal["round", "match"] = "round"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "max_nodes", checked_budget(self.max_nodes))
+        one_of("goal", self.goal, ("round", "match"))
 
     def __repr__(self) -> str:
-        return "Perfect()" if self.max_nodes == MAX_NODES else f"Perfect({self.max_nodes})"
+        budget = [str(self.max_nodes)] * (self.max_nodes != MAX_NODES)
+        return f"Perfect({', '.join(budget + [f'goal={self.goal!r}'] * (self.goal != 'round'))})"
 
     def __call__(self, position: Position, rng: np.random.Generator) -> int:
         favourite = Champion()(position, rng)
         if len(choices(position)) == 1:
             return favourite
-        choice = _solved(position, position.rival, favourite, self.max_nodes)
+        try:
+            payoff = match_payoff(position, self.max_nodes) if self.goal == "match" else None
+            choice = _solved(self, position, position.rival, payoff, favourite)
+        except SearchLimitError:
+            if self.goal == "round":
+                raise
+            return favourite
         if safe := choice.safe_holes():
             return favourite if favourite in safe else safe[-1]
         mix = choice.mix()
@@ -45,6 +60,8 @@ class Perfect:
 
 
 @lru_cache(maxsize=4096)
-def _solved(position: Position, rival: Rival | None, favourite: int, max_nodes: int) -> Choice:
+def _solved(
+    agent: Perfect, position: Position, rival: Rival | None, payoff: Payoff | None, favourite: int
+) -> Choice:
     """Rounds begin alike, and their first moves cost most. `rival` completes the cache's key."""
-    return solve_choice(position, max_nodes, favourite)
+    return solve_choice(position, agent.max_nodes, payoff, favourite, in_part=agent.goal == "match")

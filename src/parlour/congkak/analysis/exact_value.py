@@ -1,5 +1,8 @@
 """Solving a round exactly, by narrowing proven bounds."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from parlour.congkak.engine.alphabeta import PROGRESS
@@ -36,15 +39,19 @@ class Prover:
     def bound(self, board: Board, player: int, target: int, limit: int) -> int | None:
         """How many of the seeds on `board` its mover gets: at least that many if it reaches
         `target`, and otherwise at most. None if `nodes` passes `limit` first."""
+        return self.run(prove, limit, board, player, target)
+
+    def run(self, search: Callable[..., int], limit: int, *question: Any) -> int | None:
+        """The answer of a search of `proof_search`, or None if `nodes` passes `limit` first."""
         progress, table = self._progress, self._table
         size = 1 << min(max(limit.bit_length(), 1), self._max_bits)
         if size > len(table):  # the table grows with the work; a copy of each entry stays in reach
             self._table = np.resize(table, size)
         progress["nodes"], progress["max_nodes"] = self.nodes, limit
         memory = self.network, progress, self._table, self._stack
-        share = prove(self.game, *memory, 0, board, player, target)
+        answer = search(self.game, *memory, 0, *question)
         self.nodes = int(progress["nodes"])
-        return None if self.nodes > limit else share
+        return None if self.nodes > progress["max_nodes"] else answer
 
     @property
     def hole(self) -> int:

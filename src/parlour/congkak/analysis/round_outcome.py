@@ -1,4 +1,4 @@
-"""Who wins a round under best play, and with which holes."""
+"""Who wins a round or a match under best play, and with which holes."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -9,13 +9,15 @@ import numpy as np
 from parlour.congkak.analysis.depth_search import search_to_depth
 from parlour.congkak.analysis.exact_value import MAX_NODES, checked_budget
 from parlour.congkak.analysis.learned_value import shipped_network
+from parlour.congkak.analysis.match_payoff import match_payoff, match_payoffs
 from parlour.congkak.analysis.matrix_game import exact_equilibrium, game_value
-from parlour.congkak.analysis.round_tree import BOTH, Node, RoundTree, result_of
+from parlour.congkak.analysis.round_tree import BOTH, Node, Payoff, RoundTree, result_of
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.search_memory import INFINITY
 from parlour.congkak.engine.sowing import UNTOSSED
+from parlour.congkak.match import Match
 from parlour.congkak.opening import sowing_with_rival
-from parlour.congkak.position import Position, Rival, board_of
+from parlour.congkak.position import Position, Rival
 from parlour.congkak.rules import Rules
 from parlour.study.arrays import Floats
 
@@ -43,17 +45,27 @@ class OpeningSolution:
     value: float
 
 
-_SOLVED: dict[Rules, OpeningSolution] = {}
+@dataclass(frozen=True, eq=False)
+class MatchSolution(OpeningSolution):
+    """The exact solution of a match. `payoffs`, `mix` and `value` are scores in the match.
+
+    `results[k][s]` is player 0's result for ending a round with `s` seeds and `k` rounds to go.
+    """
+
+    results: Floats
 
 
-def outcome(position: Position, max_nodes: int = MAX_NODES) -> float:
-    """The round's result for the player to move, when both play their best.
+_SOLVED: dict[tuple[Rules, Payoff | None], OpeningSolution] = {}
+
+
+def outcome(position: Position | Match, max_nodes: int = MAX_NODES) -> float:
+    """The result of a round or of a match for the player to move, when both play their best.
 
     Parameters
     ----------
     position
-        Any position. With a `rival` it is within the simultaneous opening. With none, as in
-        `Position.start()`, the mover plays alone.
+        A `Match` at any stage, for the match's result, or a position, for the round's. One with a
+        `rival` is in the simultaneous opening. With none the mover plays alone.
     max_nodes
         The budget; the default is used up in about a minute.
 
@@ -67,13 +79,17 @@ def outcome(position: Position, max_nodes: int = MAX_NODES) -> float:
     SearchLimitError
         If the budget runs out.
     """
-    max_nodes = checked_budget(max_nodes)
+    max_nodes, payoff = checked_budget(max_nodes), None
+    if isinstance(position, Match):
+        position = position.position
+        payoff = None if position.is_over else match_payoff(position, max_nodes)
     if position.is_over:
         return result_of(position.lead)
     if position.rival is not None:
-        return solve_choice(position, max_nodes).value
-    tree = RoundTree(position, max_nodes)
-    return _for_mover(position, tree.solve(_leaf(tree, position)))
+        return solve_choice(position, max_nodes, payoff).value
+    tree = RoundTree(position, max_nodes, payoff)
+    result = tree.solve(tree.turn(position))
+    return 1 - result if position.player else result
 
 
 def solve_opening(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> OpeningSolution:
@@ -87,20 +103,44 @@ def solve_opening(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> Ope
     SearchLimitError
         If the budget of `max_nodes` runs out.
     """
-    rules = replace(Position.start(rules).rules, opening="simultaneous", max_rounds=1)
-    max_nodes = checked_budget(max_nodes)
-    if rules not in _SOLVED:
+    return _solve_opening(Position.start(rules).rules, checked_budget(max_nodes), None)
+
+
+def solve_match(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> MatchSolution:
+    """Solve a whole match. The default rules take some seconds; it raises as `outcome` does.
+
+    If player 0 opens alone, `payoffs` has one column. Each board that a round can start from has
+    the budget of `max_nodes`.
+    """
+    start, max_nodes = Position.start(rules), checked_budget(max_nodes)
+    results, payoff = match_payoffs(start.rules, max_nodes), match_payoff(start, max_nodes)
+    if start.rules.opening == "simultaneous":
+        opening = _solve_opening(start.rules, max_nodes, payoff)
+    else:
+        tree = RoundTree(start, max_nodes, payoff)
+        turns = [tree.turn(start.play(hole)) for hole in start.legal_moves()]
+        opening = _solution(np.array([[tree.solve(turn)] for turn in turns]))
+    return MatchSolution(opening.payoffs, opening.mix, opening.value, np.array(results))
+
+
+def _solve_opening(rules: Rules, max_nodes: int, payoff: Payoff | None) -> OpeningSolution:
+    rules = replace(rules, opening="simultaneous", max_rounds=1)
+    if (rules, payoff) not in _SOLVED:
         start = replace(Position.start(rules), rival=Rival())
-        tree, sowing = RoundTree(start, max_nodes), _untossed(start, Rival())
+        tree, sowing = RoundTree(start, max_nodes, payoff), _untossed(start, Rival())
         # Neither seat is special: equal holes are even, and swapping holes swaps the result.
         payoffs = np.full((rules.holes, rules.holes), 0.5)
         for row, column in combinations(range(rules.holes), 2):
             result = tree.solve(tree.moment(sowing, (0, row), (1, column)))
             payoffs[row, column], payoffs[column, row] = result, 1 - result
-        mix = exact_equilibrium(payoffs)
-        payoffs.flags.writeable = mix.flags.writeable = False
-        _SOLVED[rules] = OpeningSolution(payoffs, mix, game_value(payoffs))
-    return _SOLVED[rules]
+        _SOLVED[rules, payoff] = _solution(payoffs)
+    return _SOLVED[rules, payoff]
+
+
+def _solution(payoffs: Floats) -> OpeningSolution:
+    mix = exact_equilibrium(payoffs)
+    payoffs.flags.writeable = mix.flags.writeable = False
+    return OpeningSolution(payoffs, mix, game_value(payoffs))
 
 
 class Choice(NamedTuple):
@@ -127,21 +167,27 @@ class Choice(NamedTuple):
 
 
 def solve_choice(
-    position: Position, max_nodes: int, favourite: int | None = None, spare_nodes: int = 0
+    position: Position,
+    max_nodes: int,
+    payoff: Payoff | None = None,
+    favourite: int | None = None,
+    spare_nodes: int = 0,
+    in_part: bool = False,
 ) -> Choice:
-    """Solve an unfinished position, trying the `favourite` hole first.
+    """Solve an unfinished position for a `payoff`, or the round, trying the `favourite` hole first.
 
-    `spare_nodes` then go to the holes whose results are still open.
+    `spare_nodes` then go to the holes whose results are still open. If it may be solved only
+    `in_part`, the value is the least that is proven.
     """
     holes, rules, player = position.legal_moves(), position.rules, position.player
     if position.rival == Rival() and position.holes == Position.start(rules).holes:
-        solution = solve_opening(rules, max_nodes)
+        solution = _solve_opening(rules, max_nodes, payoff)
         return Choice(solution.value, holes, solution.payoffs, solution.payoffs, True)
-    tree = RoundTree(position, max_nodes)
+    tree = RoundTree(position, max_nodes, payoff)
     if position.rival is None:
         network, sign = shipped_network(rules), -1 if player else 1
         guesses = {h: sign * search_to_depth(position, 1, [h], network).value for h in holes}
-        children = [_leaf(tree, position.play(hole), guesses[hole]) for hole in holes]
+        children = [tree.turn(position.play(hole), guesses[hole]) for hole in holes]
         root = Node(decider=player, rows=1 if player else len(holes), children=children)
     else:
         root = tree.moment(_untossed(position, position.rival))
@@ -149,7 +195,10 @@ def solve_choice(
     if favourite is not None and root.decider != BOTH:
         root.children[holes.index(favourite)].guess = -INFINITY if player else INFINITY
     root.learn()
-    value = _for_mover(position, tree.solve(root))
+    tree.work_on(root, max_nodes)
+    if not in_part:
+        tree.solve(root)
+    value = 1 - root.high if player else root.low
     tree.work_on(Node(children=root.children), spare_nodes)
     lows, highs = root.bounds()
     lows, highs = (1 - highs.T, 1 - lows.T) if player else (lows, highs)
@@ -168,9 +217,11 @@ class Advice(NamedTuple):
     mix: dict[int, float] | None
 
 
-def advise(position: Position, max_nodes: int = MAX_NODES // 5) -> Advice:
-    """What to tell the player to move in an unfinished position. Raises as `outcome` does."""
-    choice = solve_choice(position, checked_budget(max_nodes), spare_nodes=_ADVICE_NODES)
+def advise(position: Position, max_nodes: int = MAX_NODES // 5, goal: str = "round") -> Advice:
+    """What to tell the player to move, of the "round" or the "match". Raises as `outcome` does."""
+    max_nodes = checked_budget(max_nodes)
+    payoff = match_payoff(position, max_nodes) if goal == "match" else None
+    choice = solve_choice(position, max_nodes, payoff, spare_nodes=_ADVICE_NODES)
     replies = exact_equilibrium(1 - choice.highs.T) if choice.at_once else np.ones(1)
     bounds = zip(choice.holes, choice.lows @ replies, choice.highs @ replies, strict=True)
     results = {
@@ -181,16 +232,7 @@ def advise(position: Position, max_nodes: int = MAX_NODES // 5) -> Advice:
     return Advice(choice.value, results, choice.mix() if choice.at_once else None)
 
 
-def _leaf(tree: RoundTree, position: Position, guess: float = 0.0) -> Node:
-    first, second = position.stores
-    return tree.leaf(board_of(position), position.player, first - second, guess)
-
-
 def _untossed(position: Position, rival: Rival) -> Record:
     sowing = sowing_with_rival(position, rival)
     sowing["coins"] = UNTOSSED
     return sowing
-
-
-def _for_mover(position: Position, result: float) -> float:
-    return 1 - result if position.player else result

@@ -1,7 +1,8 @@
 """The game tree of one round, grown until the bounds on its result meet.
 
 Its branches are the simultaneous opening: choices by one player or by both, and coins. Its leaves
-are positions in which the players take turns, and `Prover` decides those.
+are positions in which the players take turns, and `Prover` decides those. A result is a payoff by
+the final store: that of the round itself, or that of the match.
 """
 
 from __future__ import annotations
@@ -19,9 +20,12 @@ from parlour.congkak.engine import sowing as ticks
 from parlour.congkak.engine.board import OTHER_SIDE, STORE, Board, unpack
 from parlour.congkak.engine.integer_net import NO_NETWORK
 from parlour.congkak.engine.jit import Record
+from parlour.congkak.engine.proof_search import secures
 from parlour.congkak.engine.race import guess_lead
 from parlour.congkak.opening import holes_and_stores, thawed
-from parlour.congkak.position import Position
+from parlour.congkak.position import Position, board_of
+
+Payoff = tuple[float, ...]  # player 0's result, by the store that they end the round with
 
 BOTH, COIN = 2, 3  # who decides at a branch, besides players 0 and 1
 
@@ -39,7 +43,7 @@ class Node:
     low: float = 0.0
     high: float = 1.0
     guess: float = 0.0
-    leaf: tuple[Board, int, int, int] | None = None  # board, mover, mover's lead, seeds left
+    leaf: tuple[Board, int, int] | None = None  # board, mover, mover's store
     moment: tuple[Record, int] | None = None  # a sowing and why it stopped, until it has children
     decider: int = COIN
     rows: int = 1  # at a choice, `children` run by player 0's hole, then by player 1's
@@ -75,22 +79,38 @@ def result_of(lead: int) -> float:
     return 1.0 if lead > 0 else 0.0 if lead < 0 else 0.5
 
 
+def round_payoff(seeds: int) -> Payoff:
+    """The payoff of a round for its own sake."""
+    return tuple(result_of(2 * store - seeds) for store in range(seeds + 1))
+
+
 class RoundTree:
     """Makes and solves the nodes that follow `position`, within one budget."""
 
-    def __init__(self, position: Position, max_nodes: int) -> None:
+    def __init__(self, position: Position, max_nodes: int, payoff: Payoff | None = None) -> None:
         self._network, self._max_nodes = shipped_network(position.rules), max_nodes
         self._prover = Prover(position, self._network)
         self._game, self._size = self._prover.game, position.rules.holes
-        self._greedy_nodes = 0 if position.rival is None else _GREEDY_NODES
+        self._greedy_nodes = _GREEDY_NODES if position.rival or payoff else 0
         in_hand = 0 if position.rival is None else position.rival.seeds
         self._seeds = position.seeds_left + sum(position.stores) + in_hand
+        self._payoff = payoff = payoff or round_payoff(self._seeds)
+        self._payoffs = np.array([payoff, [1 - result for result in reversed(payoff)]])
 
-    def leaf(self, board: Board, mover: int, lead: int, guess: float = 0.0) -> Node:
+    def turn(self, position: Position, guess: float = 0.0) -> Node:
+        """The node of a position in which the players take turns."""
+        first, second = position.stores
+        return self._leaf(board_of(position), position.player, first - second, guess)
+
+    def _leaf(self, board: Board, mover: int, lead: int, guess: float) -> Node:
         """The node where `mover` has `board` alone, and player 0 has `lead`."""
-        left = sum(map(sum, unpack(board, self._size)))
-        leaf = board, mover, -lead if mover else lead, left
-        return Node(result_of(lead - left), result_of(lead + left), guess, leaf)
+        banked = self._seeds - sum(map(sum, unpack(board, self._size)))
+        stores = (banked + lead) // 2, (banked - lead) // 2
+        return Node(*self._bounds(*stores), guess, (board, mover, stores[mover]))
+
+    def _bounds(self, first_store: int, second_store: int) -> tuple[float, float]:
+        results = self._payoff[first_store : self._seeds - second_store + 1]
+        return min(results), max(results)
 
     def moment(self, sowing: Record, *moves: tuple[int, int]) -> Node:
         """The node after these (player, hole) choices, with a sowing whose coins are untossed."""
@@ -100,8 +120,7 @@ class RoundTree:
         if not (moves or self._choosers(sowing)):
             stop = ticks.sow_until_choice(self._game, sowing)
         self._prover.nodes += _BRANCH_COST
-        first, second = sowing["cells"][STORE::OTHER_SIDE].tolist()
-        bounds = result_of(2 * first - self._seeds), result_of(self._seeds - 2 * second)
+        bounds = self._bounds(*sowing["cells"][STORE::OTHER_SIDE].tolist())
         return Node(*bounds, guess_lead(self._game, self._network, sowing), moment=(sowing, stop))
 
     def solve(self, node: Node) -> float:
@@ -109,7 +128,7 @@ class RoundTree:
         self.work_on(node, self._max_nodes)
         if node.is_open:
             raise SearchLimitError(
-                "too large to solve: the search for who wins the round stopped at its budget of "
+                "too large to solve: the search for who wins stopped at its budget of "
                 f"{self._max_nodes:,} nodes; raise max_nodes"
             )
         return node.low
@@ -140,7 +159,7 @@ class RoundTree:
         else:
             movers = (0, 1) if len(set(sowing["finished_at"].tolist())) == 1 else (stop,)
             endings = [ticks.hand_over(self._game, sowing, mover) for mover in movers]
-            node.children = [self.leaf(*ending, node.guess) for ending in endings]
+            node.children = [self._leaf(*ending, node.guess) for ending in endings]
 
     def _choosers(self, sowing: Record) -> list[int]:
         return [player for player in (0, 1) if ticks.must_choose(self._game, sowing, player)]
@@ -172,16 +191,13 @@ class RoundTree:
                 child.children = []
             node.learn()
 
-    def _prove(
-        self, node: Node, board: Board, mover: int, lead: int, left: int, limit: int
-    ) -> None:
+    def _prove(self, node: Node, board: Board, mover: int, store: int, limit: int) -> None:
         prover = self._prover
         prover.network = self._network if limit - prover.nodes > self._greedy_nodes else NO_NETWORK
         low, high = (1 - node.high, 1 - node.low) if mover else (node.low, node.high)
-        while low < high:
-            target = (left - lead) // 2 + (high == 1)  # to win, and failing that to tie
-            if (share := prover.bound(board, mover, target, limit)) is None:
+        while low < high:  # to win, and failing that to tie
+            secured = prover.run(secures, limit, board, mover, store, self._payoffs, high)
+            if secured is None:
                 break
-            result = result_of(lead + 2 * share - left)
-            low, high = (result, high) if share >= target else (low, result)
+            low, high = (high, high) if secured else (low, high - 0.5)
         node.low, node.high = (1 - high, 1 - low) if mover else (low, high)

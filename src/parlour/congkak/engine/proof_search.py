@@ -18,6 +18,7 @@ from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, inlined, kernel
 from parlour.congkak.engine.search_memory import (
     INFINITY,
+    absorb,
     board_in,
     count_node,
     hash_of,
@@ -28,6 +29,7 @@ from parlour.congkak.engine.search_memory import (
 
 _LOOKAHEAD_SEEDS = 30  # with this many on the board, a short search to order the moves pays
 _MAX_LOOKAHEAD = 8
+_PATIENCE = 16  # trying every move is dear, so it gets one part in this many of a call's budget
 
 # A table entry, from the top: 40 bits of the key, 4 of log effort, 4 of best hole + 1, and 8 each
 # of the upper and lower bound. Of a pair of slots, the first keeps the costlier result.
@@ -169,3 +171,64 @@ def prove(
     if top == 0:
         progress.lines[0, 0] = best_hole
     return best
+
+
+@kernel
+def secures(
+    game: Record,
+    network: Record,
+    progress: Record,
+    table: Record,
+    stack: Record,
+    top: int,
+    board: Board,
+    player: int,
+    store: int,
+    payoffs: Record,
+    aim: float,
+) -> bool:
+    """Whether the mover, who has banked `store`, can force a result of at least `aim`.
+
+    `payoffs[player, final store]` is 0, a half or 1. Where it rises with the store, one proof
+    decides. Elsewhere more seeds may be worse, and every move is tried. Void as `prove` is.
+    """
+    memory, nodes_before = (game, network, progress, table, stack), progress.nodes
+    least, enough = 0, seeds_left(board) + 1  # no share under `least` will do; all from `enough` do
+    while enough and payoffs[player, store + enough - 1] >= aim:
+        enough -= 1
+    while least < enough and payoffs[player, store + least] < aim:
+        least += 1
+    if not enough or prove(*memory, top, board, player, enough) >= enough:
+        return True
+    if least == enough or (least and prove(*memory, top, board, player, least) < least):
+        return False
+    if top == 0:
+        progress.max_nodes = progress.nodes + (progress.max_nodes - progress.nodes) // _PATIENCE
+
+    key = absorb(hash_of(game, board, player), store << 3 | int(2 * aim) << 1 | player)
+    secured, possible, _ = _recall(table, key, 1)
+    if secured == possible:
+        return secured == 1
+    moves, count = legal_moves(game, board)
+    end = top + count
+    if progress.nodes + count > progress.max_nodes or end > len(stack):
+        progress.nodes = progress.max_nodes + 1
+        return False
+    for index in range(top, end):
+        child, hole = stack[index], first_of(moves)
+        moves >>= 4
+        count_node(progress)
+        after, gain, again = play(game, board, player, hole)
+        keep(child, after, hole, (seeds_left(board) - seeds_left(after) + gain) >> 1, again)
+        child.rank = _ease(game, after, hole, gain, again)
+    for _ in range(count):
+        child = stack[take_best(stack, top, end)]
+        after, mover, own, wish = board_in(child), player, store + child.gain, aim
+        if not child.again:
+            mover, own, wish = 1 - player, len(payoffs[0]) - 1 - own - seeds_left(after), 1.5 - aim
+        secured = int(secures(*memory, end, after, mover, own, payoffs, wish) == child.again)
+        if secured or progress.nodes > progress.max_nodes:
+            break
+    if progress.nodes <= progress.max_nodes:
+        _remember(table, key, secured, secured, -1, progress.nodes - nodes_before)
+    return secured == 1

@@ -19,6 +19,7 @@ SOWING = np.dtype(
 NOBODY = -1
 UNTOSSED = -1  # as `coins`: stop wherever a coin may matter
 TOSS = -2
+IN_ORDER = -3  # as `coins`: player 0's seed lands first, and so player 1 finishes last
 
 
 @inlined
@@ -32,6 +33,8 @@ def scrambled(number: int) -> int:
 
 @inlined
 def _coin(sowing: Record, draw: int) -> int:
+    if sowing.coins == IN_ORDER:
+        return int(draw == 0)
     return int((scrambled((sowing.coins >> 1) + draw) ^ sowing.coins) & 1)
 
 

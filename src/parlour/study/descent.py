@@ -18,9 +18,9 @@ from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.parallel import is_interactive
 from parlour.study.paths import cache_folder
 
-Loss = Callable[[Weights, Array, Array], Array]
-Gradient = Callable[[Weights, Array, Array], tuple[Array, Weights]]
-Batches = Callable[[np.random.Generator], Iterable[tuple[Array, Array]]]
+Loss = Callable[..., Array]  # of the weights and a batch
+Gradient = Callable[..., tuple[Array, Weights]]
+Batches = Callable[[np.random.Generator], Iterable[tuple[Array, ...]]]
 _WARM_UP_STEPS = 50
 
 

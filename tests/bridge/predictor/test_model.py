@@ -9,6 +9,7 @@ from scipy.stats import logistic
 from parlour.bridge import Deal, Deals, load_deals, predict_tricks, random_deals, trick_chances
 from parlour.bridge.predictor.deal_split import split_deals
 from parlour.bridge.predictor.model import Predictor, chances
+from parlour.bridge.predictor.trick_net import read_table, table_inputs
 from parlour.experiments.trick_prediction import accuracy
 from parlour.study import DataError
 
@@ -31,12 +32,34 @@ def test_a_deal_that_looks_the_same_from_every_seat_gets_a_table_that_does():
     np.testing.assert_allclose(np.roll(table[[1, 2, 3, 0, 4]], 1, axis=1), table, atol=1e-4)
 
 
-def test_weights_saved_by_the_first_release_predict_as_they_did():
-    path, deal = Path(__file__).with_name("version_1.npz"), random_deals(1, 7)
-    spades_and_no_trump = [[6.3617, 6.412, 6.4933, 6.3166], [6.7091, 6.7024, 6.6835, 6.7089]]
+@pytest.mark.parametrize(
+    ("version", "spades_and_no_trump", "six_for_north"),
+    [
+        (
+            1,
+            [[6.3617, 6.412, 6.4933, 6.3166], [6.7091, 6.7024, 6.6835, 6.7089]],
+            [0.4699, 0.4444, 0.5107, 0.4189, 0.314],
+        ),
+        (
+            2,
+            [[6.4202, 6.2832, 6.4806, 6.4534], [6.8215, 6.7611, 6.8942, 6.8361]],
+            [0.4703, 0.4799, 0.4585, 0.4439, 0.2774],
+        ),
+    ],
+)
+def test_weights_of_earlier_releases_predict_as_they_did(
+    version, spades_and_no_trump, six_for_north
+):
+    path, deal = Path(__file__).with_name(f"version_{version}.npz"), random_deals(1, 7)
     np.testing.assert_allclose(predict_tricks(deal, path)[0, ::4], spades_and_no_trump, atol=1e-4)
-    six_for_north = [0.4699, 0.4444, 0.5107, 0.4189, 0.314]
     np.testing.assert_allclose(trick_chances(deal, path)[0, :, 0, 6], six_for_north, atol=1e-4)
+
+
+def test_one_strain_of_each_deal_is_that_row_of_its_table():
+    weights, strains = Predictor.load().weights, np.arange(10) % 5
+    inputs = table_inputs(weights, random_deals(10).owners)
+    whole, one = read_table(weights, inputs), read_table(weights, inputs, np, strains[None])
+    np.testing.assert_allclose(np.array(one)[:, :, 0], np.array(whole)[:, range(10), strains], 1e-3)
 
 
 def test_chances_are_a_logistic_curves_and_sum_to_one():

@@ -1,17 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 jax = pytest.importorskip("jax", reason="needs the train extra")
 
 from parlour.bridge import load_deals  # noqa: E402
-from parlour.bridge.predictor import training, trick_net  # noqa: E402
+from parlour.bridge.predictor import practice, training, trick_net  # noqa: E402
 from parlour.bridge.predictor.model import Predictor, chances  # noqa: E402
 from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
 from parlour.study import descent  # noqa: E402
 
 DEALS = load_deals(n=800)
 QUICK = {"muon": False, "rate": 0.01, "n_suits": 2000, "reader_width": 16, "n_endings": 10}
-TINY = Recipe(width=14, depth=1, epochs=8, batch_size=64, **QUICK)
+TINY = Recipe(width=14, depth=1, epochs=8, batch_size=64, practice_epochs=0, **QUICK)
 
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():
@@ -51,6 +53,22 @@ def test_a_short_run_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatc
 
     turned = whole.predict((validation.owners + 1) % 4)
     np.testing.assert_allclose(turned, np.roll(whole.predict(validation), 1, axis=2), atol=1e-4)
+
+
+def test_practice_learns_a_planted_strain_from_unsure_deals_alone(tmp_path, monkeypatch):
+    start = training.train_predictor(DEALS[:640], DEALS[640:], TINY).save(tmp_path / "start.npz")
+    planted = np.full((200, 5, 4), -1, np.int8)
+    planted[:, 4] = 11
+    monkeypatch.setattr(training, "load_unsure", lambda: (DEALS.owners[:200], planted))
+    monkeypatch.setattr(practice, "_BATCH", (2, 16))
+    recipe = replace(TINY, start=str(start), practice_epochs=2, practice_rate=0.02, n_endings=0)
+    after = training.train_predictor(DEALS[:4], DEALS[640:], recipe)
+
+    predicted = after.predict(DEALS[640:])
+    assert predicted[:, 4].mean() > 9.5
+    assert predicted[:, :4].mean() > 5, "an unsolved strain was read as a result"
+    turned = after.predict((DEALS.owners[640:] + 1) % 4)
+    np.testing.assert_allclose(turned, np.roll(predicted, 1, axis=2), atol=1e-3)
 
 
 @pytest.mark.parametrize("settings", [{"epoch": "3"}, {"epochs": "0"}, {"epochs": "many"}])

@@ -78,7 +78,14 @@ class Predictor:
 
     def curves(self, deals: DealsLike) -> tuple[Floats, Floats]:
         """The centre and scale of each result's logistic curve, in tricks."""
-        owners = as_deals(deals).owners
+        return self._curves(as_deals(deals).owners)
+
+    def doubt(self, owners: Int8Array) -> Floats:
+        """The (n, strain) chance that a deal's or an ending's likeliest result is wrong."""
+        doubt: Floats = 1 - chances(*self._curves(owners)).max(-1).mean(-1)
+        return doubt
+
+    def _curves(self, owners: Int8Array) -> tuple[Floats, Floats]:
         centre, scale = np.empty((2, len(owners), 5, 4), np.float32)
         with _THREADS.limit(limits=1):  # on a busy machine, more threads are many times slower
             for start in range(0, len(owners), _CHUNK):

@@ -25,6 +25,9 @@ class Recipe:
     seed: int = 0
     share_seats: bool = True  # or else average four views, which predicts a quarter as fast
     n_endings: int = 120_000  # solved by DDS, and mixed in with the deals
+    start: str = ""  # a file of weights that have been through all the above
+    practice_epochs: int = 0  # then on the hardest results, and the unsure deals
+    practice_rate: float = 0.004
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> "Recipe":
@@ -37,5 +40,5 @@ class Recipe:
     def __post_init__(self) -> None:
         for name in ("width", "epochs", "batch_size", "reader_width", "reader_epochs"):
             require_int(name, getattr(self, name), 1)
-        for name in ("depth", "n_suits", "n_endings", "seed"):
+        for name in ("depth", "n_suits", "n_endings", "seed", "practice_epochs"):
             require_int(name, getattr(self, name))

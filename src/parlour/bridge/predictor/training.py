@@ -13,10 +13,12 @@ from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.predictor import trick_net
 from parlour.bridge.predictor.endings import random_endings, solved_endings
 from parlour.bridge.predictor.model import Predictor, chances
+from parlour.bridge.predictor.practice import practise
 from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.seat_sharing import every_seat, first_seat
 from parlour.bridge.predictor.single_suit import N_VALUES, suit_values
 from parlour.bridge.predictor.trick_net import VIEWS
+from parlour.bridge.predictor.unsure_deals import load_unsure
 from parlour.study.arrays import Array, Floats, Weights
 from parlour.study.descent import Loss, Schedule, descend, gradient_of
 from parlour.study.files import array_checksum
@@ -27,6 +29,21 @@ _ENDING_CARDS = 10  # a hand
 
 def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predictor:
     """Fit a predictor on `train`, and calibrate its chances on `validation`."""
+    loss: Loss = _ordinal_loss if recipe.ordinal else _squared_loss
+    weights = Predictor.load(recipe.start).weights if recipe.start else _learn(train, recipe, loss)
+    weights = {**weights, "spread": np.ones(2, np.float32)}
+    if recipe.practice_epochs:
+        sets = [(train.owners, train.solved_tricks), load_unsure()]
+        if n := recipe.n_endings * 2 // 15:  # new endings, with half of the solver's time a size
+            sets += [solved_endings(3 * n, 10, skip=recipe.n_endings), solved_endings(n, 11)]
+        owners, tricks = map(np.concatenate, zip(*sets, strict=True))
+        weights = practise(weights, owners, tricks, recipe, loss)
+    spread = _fit_spread(Predictor(weights), validation)
+    meta = {"recipe": asdict(recipe), "n_train": len(train), "train_checksum": train.checksum}
+    return Predictor(weights | {"spread": spread}, meta)
+
+
+def _learn(train: Deals, recipe: Recipe, loss: Loss) -> Weights:
     owners, tricks = train.owners, train.solved_tricks
     if recipe.n_endings:
         endings = solved_endings(recipe.n_endings, _ENDING_CARDS)
@@ -41,18 +58,13 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     batches = partial(_batches, reader, owners, tricks.astype(np.float32), size)
     optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
     schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser)
-    loss: Loss = _ordinal_loss if recipe.ordinal else _squared_loss
     if recipe.share_seats:
         start, loss = first_seat(start), _with_shared_seats(loss)
     checksum = array_checksum(owners, tricks, *reader.values())
     table = descend(gradient_of(loss), start, batches, schedule, checksum, "Deals")
     if recipe.share_seats:
         table = jax.device_get(every_seat(table)) | {"n_views": np.array(1)}
-
-    weights = reader | table
-    spread = _fit_spread(Predictor(weights | {"spread": np.ones(2, np.float32)}), validation)
-    meta = {"recipe": asdict(recipe), "n_train": len(train), "train_checksum": train.checksum}
-    return Predictor(weights | {"spread": spread}, meta)
+    return reader | table
 
 
 @cache
@@ -111,13 +123,13 @@ def _reader_loss(weights: Weights, inputs: Array, values: Array) -> Array:
     return jnp.square(trick_net.read_suit(weights, inputs, jnp) - values).mean()
 
 
-def _squared_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
-    return jnp.square(trick_net.read_table(weights, inputs, jnp)[0] - tricks).mean()
+def _squared_loss(weights: Weights, inputs: Array, tricks: Array, *strains: Array) -> Array:
+    return jnp.square(trick_net.read_table(weights, inputs, jnp, *strains)[0] - tricks).mean()
 
 
-def _ordinal_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
+def _ordinal_loss(weights: Weights, inputs: Array, tricks: Array, *strains: Array) -> Array:
     """Minus the log of `chances` at the true tricks, in a form that can't underflow."""
-    centre, log_scale = trick_net.read_table(weights, inputs, jnp)
+    centre, log_scale = trick_net.read_table(weights, inputs, jnp, *strains)
     sharpness = jnp.exp(-log_scale.clip(-8, 8))
     not_more = (tricks < 13) * jax.nn.log_sigmoid((tricks + 0.5 - centre) * sharpness)
     not_fewer = (tricks > 0) * jax.nn.log_sigmoid((centre - tricks + 0.5) * sharpness)

@@ -18,9 +18,7 @@ _LENGTH_STEPS = np.arange(7)
 _FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 cards
 # Each seat followed by the others clockwise: row r is the table as seen from seat r.
 VIEWS = (np.arange(4)[:, None] + np.arange(4)) % 4
-# By suit and strain, with room to broadcast over deals and width.
-_IS_TRUMPS = np.eye(4, 5, dtype=bool)[:, :, None, None]
-_IS_NO_TRUMP = (np.arange(5) == 4)[:, None, None]
+_EVERY_STRAIN = np.arange(5)[:, None]
 
 
 def holding_inputs(suits: Array, xp: Any = np) -> Array:
@@ -49,23 +47,32 @@ def table_inputs(weights: Weights, owners: Array, xp: Any = np) -> Array:
     return xp.concatenate(parts, axis=-1)
 
 
-def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Array]:
-    """The centre and log scale of a logistic curve over tricks, each (n, strain, declarer)."""
-    n = len(inputs)
+def read_table(
+    weights: Weights, inputs: Array, xp: Any = np, strains: Array = _EVERY_STRAIN
+) -> tuple[Array, Array]:
+    """The centre and log scale of a logistic curve over tricks, each (n, strain, declarer).
+
+    `strains` of the shape (1, n) ask for one strain of each deal, at a fifth of the cost.
+    """
+    n, strains = len(inputs), strains[..., None]
+    is_trumps = np.arange(4).reshape(4, 1, 1, 1) == strains
     suits = inputs.reshape(4 * n, -1)
     encoded = xp.concatenate([suits, xp.maximum(_affine(weights, "encode", suits), 0)], axis=1)
     roles = _affine(weights, "roles", encoded).reshape(n, 4, 3, 1, -1).transpose(2, 1, 3, 0, 4)
-    plain = xp.where(_IS_NO_TRUMP, roles[1], roles[2])
-    state = xp.where(_IS_TRUMPS, roles[0], plain)  # suit, strain, deal, width
+    plain = xp.where(strains == 4, roles[1], roles[2])
+    state = xp.where(is_trumps, roles[0], plain)  # suit, strain, deal, width
+    rows = len(strains) * n
     for block in range(sum(name.startswith("own_") for name in weights)):
-        own = state.reshape(20 * n, -1) @ weights[f"own_{block}"]
-        mixed = own.reshape(4, 5 * n, -1) + _affine(weights, f"others_{block}", _pool(state, xp))
-        gate, signal = xp.split(mixed.reshape(20 * n, -1), 2, axis=1)
+        own = state.reshape(4 * rows, -1) @ weights[f"own_{block}"]
+        others = _affine(weights, f"others_{block}", _pool(state, is_trumps, xp))
+        gate, signal = xp.split(
+            (own.reshape(4, rows, -1) + others).reshape(4 * rows, -1), 2, axis=1
+        )
         change = (xp.maximum(gate, 0) * xp.clip(signal, -3, 3)) @ weights[f"back_{block}"]
         state = state + change.reshape(state.shape)
-    pooled = _pool(state, xp)
+    pooled = _pool(state, is_trumps, xp)
     hidden = xp.concatenate([pooled, xp.maximum(_affine(weights, "head", pooled), 0)], axis=1)
-    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2)
+    out = _affine(weights, "out", hidden).reshape(-1, n, 8).transpose(1, 0, 2)
     return 6.5 + 2 * out[..., :4], out[..., 4:] / 2 - 1
 
 
@@ -98,10 +105,10 @@ def new_table_network(
     return weights
 
 
-def _pool(state: Array, xp: Any) -> Array:
+def _pool(state: Array, is_trumps: Array, xp: Any) -> Array:
     # Plain sums over four suits compile to far faster code than XLA's reductions.
     total = (state[0] + state[1] + state[2] + state[3]) / 2
-    trumps = xp.stack([*(state[suit, suit] for suit in range(4)), xp.zeros_like(state[0, 0])])
+    trumps = sum(state[suit] * is_trumps[suit] for suit in range(4))
     return xp.concatenate([total, trumps], axis=-1).reshape(-1, 2 * state.shape[-1])
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deals import Int8Array, random_deals
-from parlour.bridge.predictor.model import trick_chances
+from parlour.bridge.predictor.model import Predictor
 from parlour.bridge.solver import solve_contract
 from parlour.study.files import load_arrays, save_arrays
 from parlour.study.parallel import parallel_imap
@@ -35,8 +35,8 @@ def label_unsure(path: StrPath, n: int, n_jobs: int = -1) -> Int8Array:
 
 def _batch(start: int) -> tuple[Int8Array, Int8Array]:
     strain, dealt = Strain(start // _BATCH % 5), random_deals(_DEALT, _FIRST_SEED + start)
-    sureness = trick_chances(dealt)[:, strain].max(-1).mean(-1)
-    deals, tricks = dealt[sureness.argsort()[:_BATCH]], np.full((_BATCH, 5, 4), UNSOLVED, np.int8)
+    doubt = Predictor.load().doubt(dealt.owners)[:, strain]
+    deals, tricks = dealt[(-doubt).argsort()[:_BATCH]], np.full((_BATCH, 5, 4), UNSOLVED, np.int8)
     for row, seat in np.ndindex(_BATCH, 4):  # a deal at a time, so that DDS reuses its search
         tricks[row, strain, seat] = solve_contract(deals[row : row + 1], strain, Seat(seat))[0]
     return deals.owners, tricks

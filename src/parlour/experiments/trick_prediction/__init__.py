@@ -9,6 +9,7 @@ from IPython.display import display
 from parlour.bridge.deals import Deals
 from parlour.bridge.predictor.deal_split import TEST_END, TEST_START, Split, first, split_deals
 from parlour.bridge.predictor.model import Predictor
+from parlour.bridge.solver import cpu_time
 from parlour.experiments.trick_prediction import accuracy
 from parlour.experiments.trick_prediction import accuracy_figures as figures
 from parlour.experiments.trick_prediction.accuracy import side_by_side, simpler_models
@@ -17,7 +18,15 @@ from parlour.study import Experiment, step
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
 
-__all__ = ["TrickPrediction", "first", "side_by_side", "simpler_models", "split_deals"]
+__all__ = [
+    "TrickPrediction",
+    "cpu_time",
+    "first",
+    "load_studies",
+    "side_by_side",
+    "simpler_models",
+    "split_deals",
+]
 
 
 class TrickPrediction(Experiment):
@@ -94,7 +103,7 @@ class TrickPrediction(Experiment):
             )
             display(test[deal])  # type: ignore[no-untyped-call]
 
-    @step
+    @step(required=False)
     def race(self, test: Deals, n_solved: int, weights_path: str | None) -> pd.DataFrame:
         """Tables a second on one core, for the network and the solver."""
         rates = accuracy.tables_a_second(Predictor.load(weights_path), test, n_solved)

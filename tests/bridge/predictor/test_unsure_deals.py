@@ -1,0 +1,31 @@
+import numpy as np
+from endplay.dds import calc_dd_table
+from endplay.types import Deal as EndplayDeal
+from endplay.types import Denom, Player
+
+from parlour.bridge import Deals, load_deals, random_deals
+from parlour.bridge.predictor import unsure_deals
+from parlour.bridge.predictor.model import Predictor
+from parlour.bridge.predictor.unsure_deals import UNSOLVED, label_unsure, load_unsure
+
+
+def test_the_shipped_ones_are_new_deals_solved_in_one_strain_as_endplay_solves_them():
+    owners, tricks = load_unsure()
+    both = Deals(np.concatenate([owners, load_deals().owners]))
+    assert len(both.distinct()) == len(both)
+    solved = tricks != UNSOLVED
+    assert (solved.all(2).sum(1) == 1).all() and (solved.sum((1, 2)) == 4).all()
+    for row in (0, 101, len(owners) - 1):
+        strain, table = solved[row, :, 0].argmax(), calc_dd_table(EndplayDeal(str(both[row])))
+        assert tricks[row, strain].tolist() == [table[Denom(strain), seat] for seat in Player]
+
+
+def test_labelling_takes_the_least_sure_deals_and_goes_on_where_it_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(unsure_deals, "_BATCH", 2)
+    monkeypatch.setattr(unsure_deals, "_DEALT", 40)
+    whole = label_unsure(tmp_path / "whole.npz", 4, n_jobs=1)
+    label_unsure(tmp_path / "parts.npz", 2, n_jobs=1)
+    np.testing.assert_array_equal(label_unsure(tmp_path / "parts.npz", 4, n_jobs=1), whole)
+    doubt = Predictor.load().doubt
+    usual = np.median(doubt(random_deals(100).owners)[:, 0])
+    assert (doubt(whole[:2])[:, 0] > 1.5 * usual).all()

@@ -74,6 +74,8 @@ def _notices(out: Path, notebooks: Mapping[str, Notebook]) -> Iterator[str]:
     changed: list[str] = []
     for name, notebook in notebooks.items():
         record = run_record(out / name)
+        if not record.get("prose_reads_the_default_run", True):
+            continue
         quick |= record.get("profile") == "quick"
         usual = {key: parameter.default for key, parameter in notebook.parameters.items()}
         changed += (f"{line} in {name}" for line in departures(record.get("parameters", {}), usual))

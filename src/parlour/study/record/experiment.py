@@ -67,6 +67,8 @@ class Experiment:
         against their annotations, and converted in place where papermill delivered text.
     """
 
+    prose_reads_the_default_run = True
+
     def __init__(self, name: str, namespace: MutableMapping[str, Any]) -> None:
         self.name = _file_name(name)
         self.parameters: dict[str, Any] = {}
@@ -77,7 +79,8 @@ class Experiment:
         self._settle(set(namespace))
         self.check(self.parameters)
         use_style()
-        if changed := departures(self.parameters, defaults(name)):
+        changed = departures(self.parameters, defaults(name))
+        if changed and self.prose_reads_the_default_run:
             self.say(
                 f"> **This run sets {plain(', '.join(changed))}.** Its tables, figures and "
                 "verdicts are its own, but the prose describes the default run."
@@ -280,6 +283,7 @@ class Experiment:
             "figures": kept("figure"),
             "provenance": {name: made for name, made in kept("provenance").items() if made},
             "skipped": skipped,
+            "prose_reads_the_default_run": self.prose_reads_the_default_run,
             "versions": {"python": platform.python_version()}
             | {package: version(package) for package in _PACKAGES},
         }

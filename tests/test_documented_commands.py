@@ -22,7 +22,7 @@ PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.
 COMMAND = re.compile(r"(?:\$ )?(?:\.venv/bin/)?((?:make|python -m parlour|papermill)(?: .*)?)")
 FENCE = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```")
 EXAMPLES = {"NAME": "01", "NOTEBOOK": "01", "N": "1", "S": "1", "NAME=VALUE": "seed=1"}
-RUN = {"list_notebooks", "copy", "clean", "compare"}
+RUN = {"list_notebooks", "copy", "clean", "compare_runs"}
 STARTED = {"run", "sweep", "verify", "reference"}
 
 
@@ -80,7 +80,7 @@ def check_parlour(words):
         return
     name, settings = options.command.__name__, dict(getattr(options, "set", ()))
     provide_inputs(settings)
-    if name == "compare":
+    if name == "compare_runs":
         for folder in (options.old, options.new):
             shutil.copytree(REFERENCE / "01_deal_encoding", folder, dirs_exist_ok=True)
     if name == "train":

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -108,7 +109,7 @@ def test_cleaning_removes_only_what_parlour_wrote(tmp_path, monkeypatch):
     assert main(["clean"]) == 0
     assert texts(tmp_path) == mine | {"results/paper/backup/tables/t.csv": "x\n0\n"}
     assert not Path("results/quick").exists()
-    assert run(Path("results/paper/toy")) is None
+    assert run(Path("results/paper/toy"), seed=3) is None  # nothing is left to keep as earlier
 
 
 def as_the_second_release_wrote_it(folder):
@@ -140,6 +141,25 @@ def test_the_files_of_the_second_release_are_recognised(tmp_path, monkeypatch):
     write_atomically(out / "toy/tables/t.csv", "x\n0\n1\n")
     assert main(["clean"]) == 0
     assert texts(out) == {"toy/tables/t.csv": "x\n0\n1\n"}
+
+
+@pytest.mark.parametrize("missing", [["sha256"], ["sha256", "files"]], ids=["second", "first"])
+def test_a_later_edit_to_an_earlier_releases_result_shows_in_its_time(
+    tmp_path, monkeypatch, missing
+):
+    monkeypatch.chdir(tmp_path)
+    for folder in map(Path, ["results/paper/toy", "rerun/toy"]):
+        run(folder, more={"claims.json": "{}"})
+        stored = json.loads((folder / "run.json").read_text())
+        (folder / "run.json").write_text(
+            json.dumps({k: stored[k] for k in stored.keys() - missing})
+        )
+        (folder / "tables/t.csv").write_text("x\n7\n")
+        os.utime(folder / "tables/t.csv", (time.time() + 60,) * 2)
+    run(Path("rerun/toy"))
+    assert texts(Path("rerun/toy")) == {"tables/t.csv": "x\n0\n", "tables/t.csv.yours": "x\n7\n"}
+    assert main(["clean"]) == 0
+    assert texts(Path("results")) == {"paper/toy/tables/t.csv": "x\n7\n"}
 
 
 def test_cleaning_frees_a_full_disk(tmp_path, monkeypatch):
@@ -205,6 +225,7 @@ def test_a_users_file_among_the_results_may_be_input(tmp_path):
 def test_private_results_stay_private(tmp_path):
     run(folder := tmp_path / "toy")
     modes = {folder: 0o700, folder / "tables": 0o750, folder / "tables/t.csv": 0o600}
+    modes[write_atomically(folder / "diary/monday.txt", "mine").parent] = 0o700
     for path, mode in modes.items():
         path.chmod(mode)
     run(folder)

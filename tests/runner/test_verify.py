@@ -12,17 +12,17 @@ import pytest
 
 from parlour.runner import commands
 from parlour.runner.cli import main
-from parlour.runner.verify import compare
-from parlour.runner.verify.tolerances import (
+from parlour.runner.tolerances import (
     Tolerances,
-    number,
     read_table,
     store_tolerances,
     tolerances_from,
     too_loose,
 )
+from parlour.runner.verify import compare
 from parlour.study import Experiment, Interval, Verdict
 from parlour.study.paths import REFERENCE, ROOT
+from parlour.study.record.parameters import number
 
 TABLES = sorted(REFERENCE.glob("*/tables/*.csv"))
 
@@ -179,8 +179,8 @@ def compared(tmp_path, capsys, old, new):
 @pytest.mark.parametrize(
     ("new", "expected"),
     [
-        (b"count,ace\nWork,4\n", "weights.csv: it has 1 rows, and had 3"),
-        (b"count,king\nWork,3\n", "it has 1 rows, and had 3"),
+        (b"count,ace\nWork,4\n", "weights.csv: the number of rows is 1, and was 3"),
+        (b"count,king\nWork,3\n", "the number of rows is 1, and was 3"),
         (
             b"count,ace\nWork,4.5\nZar,1\nFour aces,3\n",
             "3 cells differ in 3 rows; the most: line 3 (Zar), ace is 1, and was 6\n",
@@ -202,6 +202,16 @@ def test_compare_names_a_damaged_table(tmp_path, capsys, damaged):
     status, said = compared(tmp_path, capsys, b"count,ace\nWork,4\n", damaged)
     assert status == 2 and "new/toy/tables/weights.csv: damaged" in said
     assert len(said.splitlines()) == 1
+
+
+@pytest.mark.parametrize("damaged", ["", "[]", '{"kind": "claims", "version": 1}', None])
+def test_compare_names_damaged_claims_and_a_lost_table(tmp_path, capsys, damaged):
+    old, new = record(tmp_path / "old"), record(tmp_path / "new")
+    path = new / ("tables/weights.csv" if damaged is None else "claims.json")
+    path.unlink() if damaged is None else path.write_text(damaged)
+    assert main(["compare", str(old), str(new)]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert str(path) in line
 
 
 def test_the_manuals_example_of_tolerances_is_right():

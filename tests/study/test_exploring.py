@@ -7,6 +7,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from parlour.study.paths import ROOT
 from parlour.study.record.claims import load_claims
 from parlour.study.record.experiment import StaleResultsError
 
@@ -87,6 +88,16 @@ def test_a_change_that_no_result_depends_on_outdates_nothing(notebook):
     notebook.edit("parameters", "unused: int = 0", "unused: int = 1")
     notebook.run("square", "finish")
     assert json.loads((notebook.out / "toy/run.json").read_text())["parameters"]["unused"] == 1
+
+
+def test_a_list_changed_in_place_goes_unseen_as_the_manual_says(notebook):
+    notebook.cells["square"] = "values = [n * n]"
+    notebook.cells["report"] = "experiment.report('square', sum(values))"
+    notebook.run()
+    notebook.cells["further"] = "values.append(1)"
+    notebook.run("further", "finish")
+    assert notebook.saved()["square"] == 4
+    assert "counts.append(mine)" in (ROOT / "docs/running.md").read_text("utf-8")
 
 
 def test_a_cell_that_failed_half_way_is_not_saved(notebook):

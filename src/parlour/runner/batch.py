@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +18,14 @@ from tqdm import tqdm
 
 from parlour.runner.fingerprint import fingerprint
 from parlour.runner.notebooks import OUT_DIR, RESULTS_DIR, Notebook, check_names
-from parlour.runner.out_folder import STAGING, forget_failure, note_failure, remove_if_empty
 from parlour.study.files import write_atomically
 from parlour.study.parallel import BATCH_VARIABLE
 from parlour.study.paths import REFERENCE
-from parlour.study.record.ownership import FAILED
-from parlour.study.record.results_folder import (
-    LOCK_FILE,
-    RUN_FILE,
-    check_replaceable,
-    own_files,
-    replace_run,
-    run_record,
-)
+from parlour.study.record import results_folder as results
+from parlour.study.record.ownership import FAILED, forget_failure, note_failure
+from parlour.study.record.results_folder import LOCK_FILE, RUN_FILE, run_record
 
+STAGING = ".parlour-running"
 EXECUTED_FILE = "executed.ipynb"
 _THREADED = ("MKL", "NUMBA", "OMP", "OPENBLAS")
 _THREAD_LIMITS = ("LOKY_MAX_CPU_COUNT", *(f"{library}_NUM_THREADS" for library in _THREADED))
@@ -46,10 +41,10 @@ class Job:
     profile: str = "paper"
     environment: Mapping[str, str] = field(default_factory=dict)  # variables set for its kernel
 
-    @property
-    def expected_seconds(self) -> float:
-        """What the reference run took. A notebook without one may take any time."""
-        return float(run_record(REFERENCE / self.notebook.name).get("seconds", math.inf))
+    @cached_property
+    def digest(self) -> str:
+        """Its fingerprint, as it was before the run."""
+        return fingerprint(self.notebook, self.values, self.environment)
 
 
 def plan_jobs(
@@ -60,106 +55,98 @@ def plan_jobs(
     return [Job(each, each.settle(profile, settings), each.name, profile) for each in notebooks]
 
 
-def run_jobs(
-    jobs: Sequence[Job], out: Path, cores: int | None = None, force: bool = False
-) -> dict[str, str]:
-    """Bring every job's results in `out` up to date. Returns what went wrong, by label."""
+def run_jobs(jobs: Sequence[Job], out: Path, cores: int | None, force: bool) -> int:
+    """Bring every job's results in `out` up to date, and return the exit status."""
     for job in jobs:
-        check_replaceable(out / job.label, *(each.values for each in jobs))
-    batch = _Batch(out, cores or cpu_count(), force)
+        results.check_replaceable(out / job.label, *(each.values for each in jobs))
+    experiments = [job for job in jobs if RESULTS_DIR not in job.values]
+    summaries = [
+        replace(job, values=job.values | {RESULTS_DIR: job.values[RESULTS_DIR] or str(out)})
+        for job in jobs
+        if RESULTS_DIR in job.values
+    ]
+    problems = []
     try:
-        batch.run([job for job in jobs if RESULTS_DIR not in job.values])
-        batch.run([job for job in jobs if RESULTS_DIR in job.values])
+        for group in (experiments, summaries):
+            if due := [job for job in group if _is_due(job, out, force)]:
+                problems += _run_together(due, out, cores or cpu_count())
     finally:
         shutil.rmtree(out / STAGING, ignore_errors=True)
-        remove_if_empty(out / FAILED)
-    return batch.problems
+        results.remove_if_empty(out / FAILED)
+    sys.stderr.writelines(problems)
+    return int(bool(problems))
 
 
-class _Batch:
-    def __init__(self, out: Path, cores: int, force: bool) -> None:
-        self.out, self.cores, self.force = out, cores, force
-        self.problems: dict[str, str] = {}
-        self._staging = out.resolve() / STAGING
-        self._stopped = False
-
-    def run(self, jobs: Sequence[Job]) -> None:
-        """Start the slowest first, so that the cores run out of work together."""
-        stale = self._stale(sorted(jobs, key=lambda job: -job.expected_seconds))
-        if not stale:
-            return
-        limits = dict.fromkeys(_THREAD_LIMITS, self._share_cores(len(stale)))
-        limits[BATCH_VARIABLE] = str(self._staging / "cores")
-        pool, (lifeline, grip) = ThreadPoolExecutor(self.cores), os.pipe()
-        try:
-            runs = [pool.submit(self._run_one, *due, limits, lifeline) for due in stale]
-            for done, run in enumerate(as_completed(runs), 1):
-                run.result()
-                self._share_cores(max(len(runs) - done, 1))
-        except BaseException:
-            self._stopped = True
-            raise
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            os.close(grip)  # which ends every kernel that is still running
-            pool.shutdown()
-            os.close(lifeline)
-
-    def _stale(self, jobs: Sequence[Job]) -> list[tuple[Job, str]]:
-        stale = []
-        for job in jobs:
-            if RESULTS_DIR in job.values and not job.values[RESULTS_DIR]:
-                job = replace(job, values=job.values | {RESULTS_DIR: str(self.out)})
-            digest = fingerprint(job.notebook, job.values, job.environment)
-            record = run_record(self.out / job.label)
-            same = (record.get("fingerprint"), record.get("profile")) == (digest, job.profile)
-            if same and not self.force and own_files(self.out / job.label) == set(record["files"]):
-                forget_failure(self.out, job.label)
-                _announce("unchanged", job.label)
-            else:
-                stale.append((job, digest))
-        return stale
-
-    def _share_cores(self, notebooks: int) -> str:
-        """Say how many cores each may use now, in a file that `parallel_map` reads as it goes."""
-        share = str(max(self.cores // notebooks, 1))
-        write_atomically(self._staging / "cores", share)
-        return share
-
-    def _run_one(self, job: Job, digest: str, limits: dict[str, str], lifeline: int) -> None:
-        from parlour.runner.execute import execute
-
-        stage = self._staging / uuid.uuid4().hex
-        values = job.values | ({OUT_DIR: str(stage)} if OUT_DIR in job.values else {})
-        executed, environment = stage / EXECUTED_FILE, {**limits, **job.environment}
-        start = time.monotonic()
-        _announce("running", job.label)
-        try:
-            stage.mkdir()
-            problem = execute(job.notebook.path, executed, values, environment, lifeline)
-            if problem is None:
-                seconds = round(time.monotonic() - start)
-                notes = {"profile": job.profile, "seconds": seconds, "fingerprint": digest}
-                _publish(stage, self.out / job.label, job, notes)
-                forget_failure(self.out, job.label)
-                _announce("done", f"{job.label} in {seconds} s")
-        except OSError as error:
-            problem = str(error)
-        if problem and not self._stopped:
-            self.problems[job.label] = note_failure(self.out, job.label, problem, executed)
-            _announce("FAILED", job.label)
+def _is_due(job: Job, out: Path, force: bool) -> bool:
+    record = run_record(out / job.label)
+    same = (record.get("fingerprint"), record.get("profile")) == (job.digest, job.profile)
+    if force or not same or results.own_files(out / job.label) != set(record["files"]):
+        return True
+    forget_failure(out, job.label)
+    _announce("unchanged", job.label)
+    return False
 
 
-def _publish(stage: Path, target: Path, job: Job, notes: dict[str, Any]) -> None:
+def _run_together(jobs: list[Job], out: Path, cores: int) -> list[str]:
+    """Run the jobs on `cores`, and return a message for each that failed."""
+    # The slowest start first, so that the cores run out of work together.
+    jobs.sort(key=lambda job: -run_record(REFERENCE / job.notebook.name).get("seconds", math.inf))
+    staging, problems = out.resolve() / STAGING / uuid.uuid4().hex, []
+    # By how many are left, the cores for each. `parallel_map` reads them from a file as it goes.
+    shares = [str(max(cores // max(left, 1), 1)) for left in range(len(jobs) + 1)]
+    limits = dict.fromkeys(_THREAD_LIMITS, shares[-1])
+    limits[BATCH_VARIABLE] = str(write_atomically(staging / ".cores", shares.pop()))
+    pool, (lifeline, grip) = ThreadPoolExecutor(cores), os.pipe()
+    try:
+        runs = {
+            pool.submit(_run, job, staging / job.label, out, limits, lifeline): job.label
+            for job in jobs
+        }
+        for run in as_completed(runs):
+            if problem := run.result():
+                label = runs[run]
+                problem = note_failure(out, label, problem, staging / label / EXECUTED_FILE)
+                problems.append(f"error: {label} failed: {problem}\n")
+                _announce("FAILED", label)
+            write_atomically(limits[BATCH_VARIABLE], shares.pop())
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        os.close(grip)  # which ends every kernel that is still running
+        pool.shutdown()
+        os.close(lifeline)
+    return problems
+
+
+def _run(job: Job, stage: Path, out: Path, limits: dict[str, str], lifeline: int) -> str | None:
+    from parlour.runner.execute import execute
+
+    values = job.values | ({OUT_DIR: str(stage)} if OUT_DIR in job.values else {})
+    environment, start = {**limits, **job.environment}, time.monotonic()
+    _announce("running", job.label)
+    try:
+        stage.mkdir()
+        problem = execute(job.notebook.path, stage / EXECUTED_FILE, values, environment, lifeline)
+        if problem is None:
+            seconds = round(time.monotonic() - start)
+            _publish(stage, out / job.label, job, seconds)
+            forget_failure(out, job.label)
+            _announce("done", f"{job.label} in {seconds} s")
+    except OSError as error:
+        return str(error)
+    return problem
+
+
+def _publish(stage: Path, target: Path, job: Job, seconds: int) -> None:
     # A notebook of the user's own may keep no Experiment, or write to `out_dir` by itself.
     recorded = next(filter(run_record, stage.iterdir()), stage)
     record = run_record(recorded) or {"notebook": job.notebook.name, "parameters": job.values}
+    record |= {"profile": job.profile, "seconds": seconds, "fingerprint": job.digest}
     files = {
         path.relative_to(recorded if recorded in path.parents else stage).as_posix(): path
         for path in stage.rglob("*")
         if path.is_file() and path not in (stage / LOCK_FILE, recorded / RUN_FILE)
     }
-    replace_run(target, record | notes, {name: path.read_bytes() for name, path in files.items()})
+    results.replace_run(target, record, {name: path.read_bytes() for name, path in files.items()})
 
 
 def _announce(status: str, text: str) -> None:

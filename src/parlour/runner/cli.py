@@ -6,12 +6,12 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import parlour
 from parlour.runner import commands
 from parlour.runner.commands import RESULTS
-from parlour.runner.out_folder import output_file, output_folder
 from parlour.study.cluster import SCHEDULER_VARIABLE, connect
 from parlour.study.paths import expanded
 
@@ -58,7 +58,7 @@ def _parser() -> ArgumentParser:
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to send work to")
     workers.set_defaults(scheduler=os.environ.get(SCHEDULER_VARIABLE))
     batch = ArgumentParser(add_help=False, parents=[workers])
-    batch.add_argument("--out", type=output_folder, metavar="DIR", help="default: under results/")
+    batch.add_argument("--out", type=_output_folder, metavar="DIR", help="default: under results/")
     batch.add_argument("--force", action="store_true", help="rerun even what has not changed")
     tuning = ArgumentParser(add_help=False)
     tuning.add_argument("--profile", default="paper", help="quick or paper (default)")
@@ -73,26 +73,24 @@ def _parser() -> ArgumentParser:
     command("verify", commands.verify, some, batch)
     command("reference", commands.reference, some, batch)
     command("tolerances", commands.tolerances, some, batch)
-    compare = command("compare", commands.compare)
+    compare = command("compare", commands.compare_runs)
     for name in ("old", "new"):
         compare.add_argument(name, type=expanded, metavar=name.upper(), help="a folder of results")
     copy = command("copy", commands.copy)
-    copy.add_argument("folder", type=partial(output_folder, option="copy"), metavar="DIR")
+    copy.add_argument("folder", type=partial(_output_folder, option="copy"), metavar="DIR")
     command("clean", commands.clean)
 
     deals = command("deals", commands.deals, workers)
     deals.add_argument("n", type=_positive, metavar="N", help="how many")
     deals.add_argument("--seed", type=int, default=0)
-    deals.add_argument(
-        "--out",
-        type=output_file,
-        metavar="FILE",
-        help=".npz, .pbn, .gib or .csv (default: results/deals-SEED.npz)",
-    )
+    kinds = ".npz, .pbn, .gib or .csv (default: results/deals-SEED.npz)"
+    deals.add_argument("--out", type=_output_file, metavar="FILE", help=kinds)
     command("unsure-deals", commands.unsure_deals, workers).add_argument("n", type=_positive)
 
     train = command("train", commands.train)
-    train.add_argument("--out", type=output_file, default=RESULTS / "predictor.npz", metavar="FILE")
+    train.add_argument(
+        "--out", type=_output_file, default=RESULTS / "predictor.npz", metavar="FILE"
+    )
     train.add_argument("--deals", metavar="PATH", help="15,000 deals or more (default: ours)")
     train.add_argument("--set", metavar="NAME=VALUE", help="change the recipe: epochs=60", **pairs)
     train.add_argument("--studies", action="store_true", help="add a learning curve and ablations")
@@ -100,12 +98,31 @@ def _parser() -> ArgumentParser:
         fit = command(function.__name__.replace("_", "-"), function)
         fit.add_argument("archive", metavar="ARCHIVE", help="a file or folder of played boards")
         default = RESULTS / f"{name}_model.npz"
-        fit.add_argument("--out", type=output_file, default=default, metavar="FILE")
+        fit.add_argument("--out", type=_output_file, default=default, metavar="FILE")
         fit.add_argument("--seed", type=int, default=0)
         fit.add_argument("--score-only", action="store_true", help="score FILE, with no fitting")
     champion = command("train-champion", commands.train_champion, workers)
-    champion.add_argument("--out", type=output_folder, default=RESULTS, metavar="DIR")
+    champion.add_argument("--out", type=_output_folder, default=RESULTS, metavar="DIR")
     return parser
+
+
+def _output_folder(text: str, option: str = "--out") -> Path:
+    """The folder that an option names, if it can be made or written in."""
+    path = expanded(text)
+    nearest = next(place for place in (path, *path.parents) if os.path.lexists(place))
+    if not nearest.is_dir():
+        raise NotADirectoryError(f"{option} {text}: {nearest} is a file, and a folder is needed")
+    if not os.access(nearest, os.W_OK):
+        raise PermissionError(f"{option} {text}: the folder {nearest} can't be written")
+    return path
+
+
+def _output_file(text: str) -> Path:
+    """The file that `--out` names, if it can be written."""
+    path = expanded(text)
+    if path.is_dir():
+        raise IsADirectoryError(f"--out {text}: it is a folder, and a file's name is needed")
+    return _output_folder(str(path.parent)) / path.name
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -1,20 +1,24 @@
-"""What each command does. Imports wait until they are needed, so that help comes at once."""
+"""What each command does. Slow imports wait until they are needed, so that help comes at once."""
 
-import sys
+import shutil
 from argparse import Namespace
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from parlour.runner.batch import EXECUTED_FILE, Job, plan_jobs, run_jobs
+from parlour.runner.batch import EXECUTED_FILE, STAGING, Job, plan_jobs, run_jobs
 from parlour.runner.notebooks import OUT_DIR, PROFILES_FILE, RESULTS_DIR, find_notebooks
-from parlour.runner.out_folder import clear, exclusive
+from parlour.runner.reference import adopt, stale_pages
+from parlour.runner.stored_outputs import store_outputs
+from parlour.runner.tolerances import other_arithmetic, store_tolerances, too_loose
+from parlour.runner.verify import compare, compare_folders
 from parlour.study.files import csv_text, write_atomically
 from parlour.study.paths import NOTEBOOKS, REFERENCE, ROOT
-from parlour.study.record.ownership import check_free, write_own
+from parlour.study.record import results_folder as results
+from parlour.study.record.ownership import FAILED, check_free, forget_failure, remove_own, write_own
 from parlour.study.record.parameters import describe
-from parlour.study.record.results_folder import run_record
+from parlour.study.record.results_folder import EARLIER, LOCK_FILE, exclusive, run_record
 
 RESULTS = Path("results")
 
@@ -27,7 +31,7 @@ def run(options: Namespace) -> int:
     out = options.out or RESULTS / options.profile
     check_pages(out, [job.label for job in jobs])
     with exclusive(out):
-        failed = _execute(jobs, out, options)
+        failed = run_jobs(jobs, out, options.jobs, options.force)
         print(f"Report: {write_report(out).resolve()}")
     return failed
 
@@ -52,7 +56,7 @@ def sweep(options: Namespace) -> int:
     out = options.out or RESULTS / "sweeps" / notebook.name
     check_free(out / "sweep.csv")
     with exclusive(out):
-        if _execute(jobs, out, options):
+        if run_jobs(jobs, out, options.jobs, options.force):
             return 1
         table = gather_sweep(jobs, list(grid), out, options.table)
         print(f"Table: {write_own(out / 'sweep.csv', csv_text(table)).resolve()}")
@@ -61,29 +65,21 @@ def sweep(options: Namespace) -> int:
 
 def verify(options: Namespace) -> int:
     """Compare an up-to-date run of the paper profile with the reference results."""
-    from parlour.runner.verify import compare
-
     jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
     with exclusive(out):
-        if _execute(jobs, out, options):
+        if run_jobs(jobs, out, options.jobs, options.force):
             return 1
         differences = {job.label: compare(REFERENCE / job.label, out / job.label) for job in jobs}
     return _show(differences)
 
 
-def compare(options: Namespace) -> None:
+def compare_runs(options: Namespace) -> None:
     """List the parameters, estimates, verdicts and tables that differ between two runs."""
-    from parlour.runner.verify import compare_folders
-
     _show(compare_folders(options.old, options.new))
 
 
 def tolerances(options: Namespace) -> int:
     """Measure how far other arithmetic moves the reference's inexact tables, and store that."""
-    from parlour.runner.verify import compare
-    from parlour.runner.verify.arithmetic import other_arithmetic
-    from parlour.runner.verify.tolerances import store_tolerances, too_loose
-
     _require_checkout()
     others, out = other_arithmetic(), options.out or RESULTS / "arithmetic"
     reruns = {
@@ -93,7 +89,7 @@ def tolerances(options: Namespace) -> int:
     }
     problems = {}
     with exclusive(out):
-        if _execute([job for jobs in reruns.values() for job in jobs], out, options):
+        if run_jobs(list(chain(*reruns.values())), out, options.jobs, options.force):
             return 1
         for name, jobs in reruns.items():
             own, folders = REFERENCE / name, [out / job.label for job in jobs]
@@ -105,13 +101,10 @@ def tolerances(options: Namespace) -> int:
 
 def reference(options: Namespace) -> int:
     """Adopt a run of the paper profile: its results, the notebooks' outputs, the docs' figures."""
-    from parlour.runner.reference import adopt, stale_pages
-    from parlour.runner.stored_outputs import store_outputs
-
     _require_checkout()
     jobs, out = _reference_jobs(options), options.out or RESULTS / "paper"
     with exclusive(out):
-        if _execute(jobs, out, options):
+        if run_jobs(jobs, out, options.jobs, options.force):
             return 1
         for job in jobs:
             adopt(out / job.label)
@@ -119,7 +112,7 @@ def reference(options: Namespace) -> int:
     # The overview is stored as a fresh clone would run it: on the reference, not on this run.
     [overview] = plan_jobs(find_notebooks(["00"]), "paper", {RESULTS_DIR: str(REFERENCE)})
     with TemporaryDirectory() as scratch:
-        if _execute([overview], Path(scratch), options):
+        if run_jobs([overview], Path(scratch), options.jobs, options.force):
             return 1
         store_outputs(overview.label, Path(scratch, overview.label, EXECUTED_FILE))
     for path, text in stale_pages().items():
@@ -139,10 +132,20 @@ def copy(options: Namespace) -> None:
 
 def clean(options: Namespace) -> None:
     """Remove the runs and reports in the usual folders, and keep every file of yours."""
-    shipped = [notebook.name for notebook in find_notebooks()]
     usual = [RESULTS / name for name in ("paper", "quick", "interactive")]
     for out in filter(Path.is_dir, [*usual, "notebooks" / RESULTS / "interactive"]):
-        clear(out, shipped)
+        with exclusive(out):
+            shutil.rmtree(out / STAGING, ignore_errors=True)
+            # A run under another name than its notebook's is a copy that somebody wants to keep.
+            runs = [path for path in out.iterdir() if run_record(path).get("notebook") == path.name]
+            for name in {"index", *(each.name for each in [*find_notebooks(), *runs])}:
+                forget_failure(out, name)
+                remove_own(out / f"{name}.html")
+            for folder in [*runs, *out.glob(f"{EARLIER}/*-{'[0-9a-f]' * 8}")]:
+                if run_record(folder) and not folder.is_symlink():
+                    results.remove_run(folder)
+            (out / LOCK_FILE).unlink()
+        results.remove_if_empty(out / EARLIER, out / FAILED, out)
 
 
 def deals(options: Namespace) -> None:
@@ -206,10 +209,3 @@ def _show(differences: dict[str, list[str]]) -> int:
 def _reference_jobs(options: Namespace) -> list[Job]:
     notebooks = find_notebooks(options.notebooks)
     return plan_jobs([nb for nb in notebooks if RESULTS_DIR not in nb.parameters], "paper", {})
-
-
-def _execute(jobs: Sequence[Job], out: Path, options: Namespace) -> int:
-    problems = run_jobs(jobs, out, options.jobs, options.force)
-    for label, problem in problems.items():
-        print(f"error: {label} failed: {problem}", file=sys.stderr)
-    return int(bool(problems))

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -73,12 +74,12 @@ class Notebook:
 
     def _experiments(self) -> list[type[Experiment]]:
         """The subclasses that the notebook makes, out of those in its experiment modules."""
-        return [
-            value
-            for module in _EXPERIMENT_IMPORT.findall(self.code)
-            for name, value in _names_in(module).items()
-            if isinstance(value, type) and issubclass(value, Experiment) and f"{name}(" in self.code
-        ]
+        names: dict[str, Any] = {}
+        for module in _EXPERIMENT_IMPORT.findall(self.code):
+            with suppress(Exception):  # the notebook will fail at this import, and show where
+                names |= vars(import_module(module))
+        made = (value for name, value in names.items() if f"{name}(" in self.code)
+        return [each for each in made if isinstance(each, type) and issubclass(each, Experiment)]
 
 
 def find_notebooks(wanted: Sequence[str] = ()) -> list[Notebook]:
@@ -101,13 +102,6 @@ def check_names(names: Iterable[str], notebooks: Sequence[Notebook]) -> None:
         if name not in known:
             owner = f"{notebooks[0].name} has no" if len(notebooks) == 1 else "no notebook has a"
             raise ParameterError(f"{owner} parameter {name!r}; {_suggestion(name, known)}")
-
-
-def _names_in(module: str) -> dict[str, Any]:
-    try:
-        return vars(import_module(module))
-    except Exception:  # the notebook will fail at this import, and show where
-        return {}
 
 
 def _find(name: str, shipped: Mapping[str, Path]) -> Path:

@@ -1,7 +1,5 @@
 """Writing files so that an interrupted run spoils nothing, and reading them back with checks."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import json
@@ -53,25 +51,21 @@ def write_atomically(path: StrPath, content: str | bytes) -> Path:
 
 def replace_folder(draft: Path, target: Path) -> None:
     """Put the finished folder `draft` in the place of `target`."""
-    restore_folder(target)
+    previous = restore_folder(target)
     if target.exists():
-        target.rename(_previous(target))
+        target.rename(previous)
     draft.rename(target)
     restore_folder(target)
 
 
-def restore_folder(target: Path) -> None:
-    """Tidy up after `replace_folder`, which a kill may have stopped between its two renames."""
-    previous = _previous(target)
-    if previous.exists():
-        if target.exists():
-            shutil.rmtree(previous)
-        else:
-            previous.rename(target)
-
-
-def _previous(target: Path) -> Path:
-    return target.with_name(f".{target.name}.previous")
+def restore_folder(target: Path) -> Path:
+    """Tidy up after a `replace_folder` that a kill cut short. Returns the spare name it uses."""
+    previous = target.with_name(f".{target.name}.previous")
+    if previous.exists() and target.exists():
+        shutil.rmtree(previous)
+    elif previous.exists():
+        previous.rename(target)
+    return previous
 
 
 def file_checksum(path: Path) -> str:
@@ -98,12 +92,8 @@ def save_arrays(
 ) -> Path:
     """Save named arrays as `.npz`, with their kind, format version, checksum and JSON `meta`."""
     named: dict[str, Any] = {name: np.asarray(arrays[name]) for name in sorted(arrays)}
-    header = {
-        "kind": kind,
-        "version": version,
-        "sha256": array_checksum(*named.values()),
-        "meta": dict(meta or {}),
-    }
+    checksum = array_checksum(*named.values())
+    header = {"kind": kind, "version": version, "sha256": checksum, "meta": dict(meta or {})}
     named[_HEADER] = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
     if any(array.dtype.hasobject for array in named.values()):
         raise ValueError(f"{path}: an array of Python objects can't be saved")
@@ -162,7 +152,7 @@ def _check_header(path: StrPath, header: object, kind: str, version: int) -> Non
         )
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_text(frame: "pd.DataFrame") -> str:
     """The frame as CSV in which no text can run as a spreadsheet formula.
 
     An index is written unless it only numbers the rows; stacked column labels are joined.

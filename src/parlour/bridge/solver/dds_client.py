@@ -13,84 +13,65 @@ import threading
 import time
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 from queue import LifoQueue
 from subprocess import PIPE, Popen
 from typing import Any
 
 
-class _Server:
-    """One process, started when a question needs it."""
+class _Pool:
+    """A place for a process on each core. A place is empty until a question needs it."""
 
     def __init__(self) -> None:
-        self._process: Popen[bytes] | None = None
-        self._clock = 0.0
-        self.seconds = 0.0
-        self.interrupts = 0
-        atexit.register(self.stop)
-
-    def ask(self, question: bytes) -> Any:
-        try:
-            process = self._running()
-            assert process.stdin and process.stdout and process.stderr
-            with suppress(BrokenPipeError):  # it has died, and the silence below will say so
-                os.write(process.stdin.fileno(), question)
-            if not (line := process.stdout.readline()):
-                if process.wait() == -signal.SIGINT:
-                    self.interrupts += 1
-                    raise KeyboardInterrupt  # Python itself tells only the main thread
-                cause = process.stderr.read().decode().strip() or f"status {process.returncode}"
-                raise RuntimeError(f"the double dummy solver stopped: {cause}")
-            answer, clock = json.loads(line)
-        except BaseException:
-            self.stop()
-            raise
-        self.seconds, self._clock = self.seconds + clock - self._clock, clock
-        return answer
-
-    def stop(self) -> None:
-        process, self._process, self._clock = self._process, None, 0.0
-        if process is not None:
-            with process:
-                process.kill()
-
-    def _running(self) -> "Popen[bytes]":
-        if self._process is None or self._process.poll() is not None:
-            self.stop()
-            endplay = find_spec("endplay")
-            if endplay is None or endplay.origin is None:
-                raise ModuleNotFoundError("the double dummy solver needs the package endplay")
-            script, folder = Path(__file__).with_name("dds_server.py"), Path(endplay.origin)
-            command = [sys.executable, "-P", "-S", str(script), str(folder.parents[1])]
-            self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
-        return self._process
+        self.seconds, self.interrupts = 0.0, 0
+        self.idle: LifoQueue[Popen[bytes] | None] = LifoQueue()
+        for _ in range(os.cpu_count() or 1):
+            self.idle.put(None)
 
 
 def ask(job: str, *arguments: object) -> Any:
     """The answer of a function of `dds_server`."""
-    servers, idle = _pool(os.getpid())
-    interrupts = [each.interrupts for each in servers]
-    server = idle.get()
+    pool, is_main = _pool(os.getpid()), threading.current_thread() is threading.main_thread()
+    interrupts, server = pool.interrupts, pool.idle.get()
     try:
-        missed = interrupts != [each.interrupts for each in servers]
-        if missed and threading.current_thread() is not threading.main_thread():
+        if pool.interrupts != interrupts and not is_main:
             raise KeyboardInterrupt  # Ctrl-C came while this thread was waiting
-        return server.ask(json.dumps([job, *arguments]).encode() + b"\n")
+        if server is None or server.poll() is not None:
+            script, packages = Path(__file__).with_name("dds_server.py"), distribution("endplay")
+            command = [sys.executable, "-P", "-S", str(script), str(packages.locate_file(""))]
+            server = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+            atexit.register(_stop, server)
+        assert server.stdin and server.stdout and server.stderr
+        with suppress(BrokenPipeError):  # it has died, and the silence below will say so
+            os.write(server.stdin.fileno(), json.dumps([job, *arguments]).encode() + b"\n")
+        if not (line := server.stdout.readline()):
+            if server.wait() == -signal.SIGINT:
+                pool.interrupts += 1
+                raise KeyboardInterrupt  # Python itself tells only the main thread
+            cause = server.stderr.read().decode().strip() or f"status {server.returncode}"
+            raise RuntimeError(f"the double dummy solver stopped: {cause}")
+        answer, seconds = json.loads(line)
+        pool.seconds += seconds
+        return answer
+    except BaseException:
+        _stop(server)
+        raise
     finally:
-        idle.put(server)
+        pool.idle.put(server)
 
 
 def cpu_time() -> float:
     """`time.process_time`, plus the processor time of the solver's answers."""
-    return time.process_time() + sum(server.seconds for server in _pool(os.getpid())[0])
+    return time.process_time() + _pool(os.getpid()).seconds
 
 
 @cache
-def _pool(pid: int) -> tuple[list[_Server], LifoQueue[_Server]]:
-    """A server for each core, and those that are idle. A forked process gets its own."""
-    servers = [_Server() for _ in range(os.cpu_count() or 1)]
-    idle: LifoQueue[_Server] = LifoQueue()
-    for server in servers:
-        idle.put(server)
-    return servers, idle
+def _pool(pid: int) -> _Pool:
+    return _Pool()  # by pid, so that a forked process gets its own
+
+
+def _stop(server: "Popen[bytes] | None") -> None:
+    if server:
+        with server:
+            server.kill()

@@ -10,7 +10,6 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
 from importlib.util import find_spec, module_from_spec
 from queue import SimpleQueue
 from typing import Any
@@ -89,20 +88,19 @@ def _listen(questions: "SimpleQueue[str]") -> None:
 
 def _serve(folder: str) -> None:
     # Ctrl-C reaches this process too. It ends a search, unless the caller ignores it.
-    at_work = (
-        signal.SIG_IGN if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else signal.SIG_DFL
-    )
+    ignored = signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+    at_work = signal.SIG_IGN if ignored else signal.SIG_DFL
     signal.signal(signal.SIGINT, at_work)  # the first question is already waiting
     questions: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=[questions], daemon=True).start()
-    dds = _load_dds(folder)
-    jobs: dict[str, Callable[..., Any]] = {f.__name__: f for f in (table, choices, trace, par)}
+    dds, clock = _load_dds(folder), 0.0
     while True:
         name, *arguments = json.loads(questions.get())
         signal.signal(signal.SIGINT, at_work)
-        answer = jobs[name](dds, *arguments)
+        answer = globals()[name](dds, *arguments)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        print(json.dumps([answer, time.process_time()]), flush=True)
+        before, clock = clock, time.process_time()
+        print(json.dumps([answer, clock - before]), flush=True)
 
 
 if __name__ == "__main__":

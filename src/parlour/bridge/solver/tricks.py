@@ -16,8 +16,7 @@ BATCH = 20  # deals a task: seconds of work, which is all that a kill can lose
 def solve(deals: DealsLike, n_jobs: int = -1) -> Int8Array:
     """The tricks that each declarer takes in each strain, with best play by everyone.
 
-    Returns an (n, 5, 4) array: strain ♠ ♥ ♦ ♣ NT by declarer N E S W. Each deal takes about
-    0.4 seconds on one core.
+    Returns an (n, 5, 4) array: strain ♠ ♥ ♦ ♣ NT by declarer N E S W.
     """
     return _in_batches(solve_batch, as_deals(deals), n_jobs, "Solving")
 

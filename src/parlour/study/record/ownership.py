@@ -1,9 +1,10 @@
-"""Telling Parlour's pages, failure notes and sweep tables from a user's files of the same names.
+"""Writing and removing pages, failure notes and sweep tables, and never a user's file.
 
 A file is Parlour's while it matches the checksum in a hidden file beside it.
 """
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from parlour.study.files import file_checksum, write_atomically
@@ -45,6 +46,21 @@ def check_free(*paths: Path) -> None:
     for path in paths:
         if path.exists() and not _is_signed(path):
             raise FileExistsError(f"--out {path.parent}: this would replace your own {path.name}")
+
+
+def note_failure(out: Path, label: str, problem: str, partial: Path) -> str:
+    """Leave the problem in one line for the report, with any `partial` notebook, and word both."""
+    forget_failure(out, label)
+    with suppress(OSError):  # the problem may be a full disk
+        write_own(out / FAILED / f"{label}.txt", " ".join(problem.split()) + "\n")
+        kept = write_own(out / FAILED / f"{label}.ipynb", partial.read_bytes())
+        problem += f"\n  Its partial output is in {kept}"
+    return problem
+
+
+def forget_failure(out: Path, label: str) -> None:
+    """Remove what `note_failure` left."""
+    remove_own(out / FAILED / f"{label}.txt", out / FAILED / f"{label}.ipynb")
 
 
 def failure_notes(out: Path) -> list[Path]:

@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from numbers import Integral, Real
+from numbers import Real
 from os import PathLike, fspath
 from os.path import expanduser
 from pathlib import Path
@@ -94,7 +94,15 @@ def describe(kind: Any) -> str:
     return kind.__name__ if kind in SCALARS.values() else str(kind).replace("typing.", "")
 
 
-def _convert(value: object, kind: Any) -> Any:
+def number(text: str) -> float:
+    """The number that `text` spells, or NaN."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return math.nan
+
+
+def _convert(value: Any, kind: Any) -> Any:
     if get_origin(kind) in (Union, UnionType):
         if NoneType in get_args(kind) and str(value).lower() in ("", "none", "null"):
             return None
@@ -107,27 +115,13 @@ def _convert(value: object, kind: Any) -> Any:
     if kind is str and isinstance(value, str | PathLike):
         return fspath(value)
     if isinstance(value, str):
-        value = _WORDS.get(value.lower(), value) if kind is bool else _number(value)
-    if isinstance(value, bool) or value is None:
-        if isinstance(value, kind) and kind is not int:
-            return value
-    elif kind is int and isinstance(value, Integral):
-        return int(value)
-    elif isinstance(value, Real) and math.isfinite(value):
-        if kind is float:
-            return float(value)
-        if kind is int and float(value).is_integer():
-            return int(float(value))
-        if kind is str:  # papermill reads a folder named 2024 as a number
-            return str(value)
+        value = _WORDS.get(value.lower(), value) if kind is bool else number(value)
+    if kind in (bool, NoneType) and type(value) is kind:
+        return value
+    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if is_number and (kind in (float, str) or (kind is int and value % 1 == 0)):
+        return kind(value)  # a str too, since papermill reads a folder named 2024 as a number
     raise ValueError
-
-
-def _number(text: str) -> float:
-    try:
-        return int(text)
-    except ValueError:
-        return float(text)
 
 
 def _items(value: object) -> list[object]:

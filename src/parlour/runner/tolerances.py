@@ -3,18 +3,19 @@
 import csv
 import hashlib
 import json
-import math
+import platform
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from parlour.study.arrays import Floats
+from parlour.study.cluster import SCHEDULER_VARIABLE
 from parlour.study.errors import DataError
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.record.claims import load_claims
+from parlour.study.record.parameters import number
 from parlour.study.record.results_folder import RUN_FILE
 
 TOLERANCES_FILE = "tolerances.json"
@@ -53,6 +54,25 @@ class Tolerances:
             else:
                 unmeasured.append(name)
         return cls(tables, stored["claims"], unmeasured)
+
+
+def other_arithmetic() -> dict[str, dict[str, str]]:
+    """By name, the environment in which OpenBLAS, NumPy and Numba imitate an older processor."""
+    if platform.machine() != "x86_64":
+        raise ValueError(f"tolerances are measured on x86-64, and this is {platform.machine()}")
+    features = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    widest = [name for name in features if "512" in name or name == "X86_V4"]
+    processors = [("Haswell", widest, "haswell"), ("Sandybridge", features, "generic")]
+    return {
+        core.lower(): {
+            "OPENBLAS_CORETYPE": core,
+            "NPY_DISABLE_CPU_FEATURES": " ".join(disabled),
+            "NUMBA_CPU_NAME": numba_name,
+            "NUMBA_CPU_FEATURES": "",
+            SCHEDULER_VARIABLE: "",  # a cluster's workers would keep their own arithmetic
+        }
+        for core, disabled, numba_name in processors
+    }
 
 
 def tolerances_from(runs: Floats) -> Floats:
@@ -115,14 +135,6 @@ def table_numbers(path: Path) -> Floats:
     """A table's numbers by row and column."""
     columns, *rows = read_table(path)
     return np.array([list(map(number, row)) for row in rows], float).reshape(-1, len(columns))
-
-
-def number(cell: str) -> float:
-    """The number in a table's cell, or NaN."""
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(cell)
-    return math.nan
 
 
 def _rounded(tolerances: Floats) -> list[list[float]]:

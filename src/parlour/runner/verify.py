@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.runner.verify.tolerances import Tolerances, number, read_table
+from parlour.runner.tolerances import Tolerances, read_table
 from parlour.study.files import load_json
 from parlour.study.record.claims import CLAIMS_FILE, Claim, Verdict, load_claims
+from parlour.study.record.parameters import number
 from parlour.study.record.results_folder import RUN_FILE, run_record
 
 _SHOWN = 5  # differences listed for one table
@@ -32,7 +33,7 @@ def compare(reference: Path, fresh: Path, strict: bool = False) -> list[str]:
     if strict:
         data = old.get("data", {}).items() ^ new.get("data", {}).items()
         lines += [f"the data differ: {name}" for name in sorted(dict(data))]
-    lines += _compare_claims(_claims(reference), _claims(fresh), allowed, strict)
+    lines += _compare_claims(reference, fresh, allowed, strict)
     was, now = old.get("tolerances", {}), new.get("tolerances", {})
     for name in sorted(was | now):
         file = f"tables/{name}.csv"
@@ -68,14 +69,9 @@ def _runs(folder: Path) -> dict[str, Path]:
     raise ValueError(f"{folder}: it holds no results of a run")
 
 
-def _claims(folder: Path) -> dict[str, Claim]:
-    found = load_claims(folder) if (folder / CLAIMS_FILE).exists() else []
-    return {claim.id: claim for claim in found}
-
-
-def _compare_claims(
-    reference: dict[str, Claim], fresh: dict[str, Claim], allowed: Tolerances, strict: bool
-) -> Iterator[str]:
+def _compare_claims(first: Path, second: Path, allowed: Tolerances, strict: bool) -> Iterator[str]:
+    found = (load_claims(f) if (f / CLAIMS_FILE).exists() else [] for f in (first, second))
+    reference, fresh = ({claim.id: claim for claim in claims} for claims in found)
     for name in reference | fresh:
         if name not in reference or name not in fresh:
             yield f"claim {name} is {'new' if name in fresh else 'missing'}"
@@ -102,7 +98,7 @@ def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances, strict: b
     (columns, *old_rows), (new_columns, *new_rows) = read_table(reference), read_table(fresh)
     shape = [f"the columns are {new_columns}, and were {columns}"] * (new_columns != columns)
     if len(new_rows) != len(old_rows):
-        shape.append(f"it has {len(new_rows)} rows, and had {len(old_rows)}")
+        shape.append(f"the number of rows is {len(new_rows)}, and was {len(old_rows)}")
     if shape:
         return shape
     sizes = {}
@@ -110,10 +106,10 @@ def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances, strict: b
     for (row, column), limit in np.ndenumerate(limits):
         old, new = old_rows[row][column], new_rows[row][column]
         if old != new and not _close(number(old), number(new), limit):
-            moved = f"{columns[column]} is {new or 'empty'}, and was {old or 'empty'}"
-            line = f"line {row + 2} ({old_rows[row][0]}), {moved}"
+            moved = f"{columns[column]} is {new or 'empty':.80}, and was {old or 'empty':.80}"
+            line = f"line {row + 2} ({old_rows[row][0]:.80}), {moved}"
             line += "" if strict else f" (tolerance {limit:g})"
-            sizes[line] = np.nan_to_num(abs(number(new) - number(old)) * 1.0)  # text counts as 0
+            sizes[line] = np.nan_to_num(abs(float(number(new) - number(old))))  # text counts as 0
     lines = sorted(sizes, key=lambda line: -sizes[line])[: 1 if strict else _SHOWN]
     if len(sizes) > len(lines):
         lines[0] = f"{len(sizes)} cells differ in {len(old_rows)} rows; the most: {lines[0]}"

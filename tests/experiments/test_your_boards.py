@@ -4,6 +4,7 @@ import warnings
 from dataclasses import replace
 
 import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pytest
 
@@ -29,6 +30,7 @@ from parlour.experiments.your_boards import (
     review_boards,
     review_words,
     simulated_session,
+    slips,
 )
 from parlour.experiments.your_boards.board_review import with_tables
 from parlour.experiments.your_boards.count_ranking import BASELINE, count_errors, ranking
@@ -49,8 +51,9 @@ from parlour.experiments.your_boards.review_pictures import (
 )
 from parlour.experiments.your_boards.sample_session import sample_boards
 from parlour.experiments.your_boards.standings import Standing
-from parlour.experiments.your_boards.summary_words import summary
+from parlour.experiments.your_boards.summary_words import dearest_cards, summary
 from parlour.study.files import csv_text
+from parlour.study.paths import NOTEBOOKS
 
 DEAL = Deal.from_pbn("N:AQT9543.A842.AT. J6.Q763.432.A974 7.KJ95.98765.865 K82.T.KQJ.KQJT32")
 TABLE = ((11, 2, 11, 2), (11, 2, 11, 1), (9, 3, 9, 3), (4, 9, 4, 9), (7, 6, 7, 5))
@@ -92,7 +95,8 @@ def test_the_sample_is_legal_and_sensible(tmp_path):
     assert read_boards(write_pbn(tmp_path / "sample.pbn", boards), strict=True) == boards
     assert not any(outcome(board.auction, board.dealer).fault for board in boards)
     assert all(board.passed_out or board.lead for board in boards)
-    assert 0.5 < (review_table(boards)["margin"].dropna() >= 0).mean() < 0.95
+    margins = review_table([replace(board, lead=None) for board in boards])["margin"]
+    assert 0.5 < (margins.dropna() >= 0).mean() < 0.95
 
 
 def paid_by_work_points(deals):
@@ -202,9 +206,18 @@ def test_the_summary_blames_the_right_stage_and_side(reviews):
     text = summary(alone, swings_table(alone), each=1).replace("\xa0", " ")
     _, _, lead, play = text.split("###")
     assert "**Board 5/2**, 3NT S +3, +690 to NS. EW lost 13 IMPs. " in lead
-    assert "The ♣10 lead gave 4 tricks. Better: ♥9 8 7" in lead
+    assert "Trick 1: West lost 4 tricks with ♣10. Better: ♥9 8 7" in lead
     assert "**Board 5/3**, 3NT S +3, +690 to NS. EW lost 13 IMPs. " in play
-    assert "took 12, where best play takes 8. Trick 2: East's ♠10 lost 4 tricks" in play
+    assert "took 12, where best play after the lead takes 8. Trick 2: East lost 4 tricks" in play
+
+
+def test_a_players_costly_cards_are_those_of_their_own_side(reviews):
+    assert [str(cost.card) for _, cost in slips(reviews)] == ["CT", "ST"]
+    boards = [replace(r.board, players=("N", "Eve", "Sue", "Wyn")) for r in reviews]
+    assert not slips(review_boards(boards, n_jobs=1, player="sue"))
+    text = dearest_cards(review_boards(boards, n_jobs=1, player="eve"), most=1)
+    assert text.startswith("### Your side's costly cards: the 1 dearest of 2")
+    assert "−690 to EW. Trick 1: West (Wyn) lost 4 tricks with ♣10" in text
 
 
 def test_a_table_that_the_play_contradicts_is_warned_of(reviews):
@@ -212,8 +225,37 @@ def test_a_table_that_the_play_contradicts_is_warned_of(reviews):
     with warnings.catch_warnings(action="error"):
         review_boards([right], n_jobs=1)
     wrong = replace(right, tricks=(*right.tricks[:4], (12,) * 4))
-    with pytest.warns(UserWarning, match="contradicts the play's analysis on 1 of the .*: 5$"):
-        review_boards([wrong], n_jobs=1)
+    with pytest.warns(UserWarning, match=r"contradicts .* on 1 of its deals \(board 5/1\)"):
+        mended = review_boards([wrong, replace(wrong, lead=None, play=())], n_jobs=1)
+    assert [(r.makeable, r.par) for r in mended] == [(8, reviews[0].par)] * 2
+
+
+def second_guess(review, cost):
+    """The notebook's own function, which holds the rule that decides."""
+    cells = nbformat.read(NOTEBOOKS / "08_your_boards.ipynb", 4).cells
+    code = {cell.id: cell.source for cell in cells}
+    names = {"seed": 0}
+    exec(code["imports"].partition("experiment =")[0] + code["second-guess"], names)
+    return names["second_guess"](review.board, cost)
+
+
+@pytest.mark.parametrize(
+    ("west", "east", "card", "verdict"),
+    [("K75", "86", "SA", "A bad guess"), ("8765", "K", "SQ", "Bad luck")],
+)
+def test_declarers_card_is_judged_by_the_odds_and_not_by_the_lie(west, east, card, verdict):
+    # The finesse wins half the time, and the ace drops a bare king once in about thirty.
+    clubs = ("765", "JT98") if len(east) == 2 else ("8765", "JT9")
+    deal = Deal.from_pbn(
+        f"N:AQJT.432.432.432 {east}.8765.8765.{clubs[0]} 9432.AKQ.AKQ.AKQ {west}.JT9.JT9.{clubs[1]}"
+    )
+    cards = f"CJ C2 C5 CA S2 S5 {card}"
+    board = played(cards, None, deal=deal, contract=Contract(7, Strain.NT))
+    ((review, cost),) = slips(review_boards([board], n_jobs=1))
+    seen, right, found = second_guess(review, cost)
+    assert (str(cost.card), found) == (card, verdict)
+    assert 0.2 < seen.cards["SK"] < 0.8
+    assert min(right, key=right.get) == Card.parse("SA")
 
 
 def test_a_picture_explains_a_claim_that_differs_from_best_play():
@@ -223,7 +265,7 @@ def test_a_picture_explains_a_claim_that_differs_from_best_play():
 
 def test_a_hand_record_has_no_empty_columns():
     card = review_words.scorecard(review_boards([RECORD], n_jobs=1))
-    assert card.splitlines()[0] == "| Board | Dealer | Vul. | NS points | Par | Par score |"
+    assert card.splitlines()[0] == "| Board | Dealer | Vul. | NS points | Par | NS par score |"
 
 
 def test_tables_that_played_alike_share_the_work(monkeypatch):
@@ -242,7 +284,7 @@ def test_every_board_is_chosen_and_a_long_wait_is_announced(capsys):
     assert len(experiment.choose(found, 11, 5, n_jobs=1)) == 5
     assert "will take" not in capsys.readouterr().out
     assert experiment.choose(found, 1, None, n_jobs=1) == found
-    assert "will take about 20 minutes" in capsys.readouterr().out
+    assert "will take about 21 minutes" in capsys.readouterr().out
 
 
 def test_bad_parameters_are_refused_in_one_line(tmp_path, monkeypatch):

@@ -114,6 +114,27 @@ def test_rooms_are_paired_by_board_and_deal_whatever_their_order():
     assert "**Reds 12, Blues 10**, on 2 boards" in told(reviews)
 
 
+@pytest.mark.parametrize("closed_first", [False, True])
+def test_teams_may_be_named_in_the_closed_room_alone(closed_first):
+    boards = [table(10, "Open"), table(9, "Closed", ("Blues", "Reds"))][:: (-1) ** closed_first]
+    assert "**Reds 10, Blues 0**" in told(review_boards(boards, n_jobs=1))
+
+
+def test_a_heading_on_screen_means_what_it_does_in_the_saved_table(traveller):
+    for boards in (traveller, traveller[:1]):
+        reviews = review_boards(boards, n_jobs=1)
+        saved = boards_table(reviews).rename(columns=str.lower)
+        headings, _, first, *_ = (
+            line.strip("| ").split(" | ") for line in review_words.scorecard(reviews).splitlines()
+        )
+        shown = dict(zip(map(str.lower, headings), first, strict=False))
+        assert shown["board"] == saved["label"][0]
+        numbers = shown.keys() & {*saved.select_dtypes("number")} - {"board"}
+        assert len(numbers) > 1
+        for heading in numbers:
+            assert float(shown[heading].split()[0]) == pytest.approx(saved[heading][0], abs=0.051)
+
+
 def test_matches_on_the_same_deals_are_kept_apart():
     boards = [table(10, "Open", ("A", "B")), table(9, "Open", ("C", "D"))]
     assert swings_table(review_boards(boards, n_jobs=1)).empty
@@ -139,6 +160,8 @@ def test_a_player_is_found_by_name_or_pair_number():
         assert seats_of(typed, boards) == [(Seat.E, Seat.W), (Seat.N, Seat.S)]
     with pytest.raises(ValueError, match=r"'Z' is at no table.* have 1, 2, 3, B, C, D, Émile A$"):
         seats_of("Z", boards)
+    club = [replace(RECORD, players=("Eva", "Evans", "", ""))]
+    assert seats_of("Evans", club) == [(Seat.E,)]
     with pytest.raises(ValueError, match="no names or pair numbers"):
         seats_of("Z", [RECORD])
 
@@ -147,13 +170,13 @@ def test_a_number_that_two_pairs_share_needs_its_side():
     boards = [replace(RECORD, pairs=("1", "2")), replace(RECORD, pairs=("2", "1"))]
     with pytest.raises(ValueError, match="add NS or EW"):
         seats_of("1", boards)
-    assert seats_of("1 ew", boards) == [(), (Seat.E, Seat.W)]
+    assert seats_of("1 ew", boards) == seats_of("1EW", boards) == [(), (Seat.E, Seat.W)]
 
 
 def test_a_pairs_result_is_from_their_own_side(traveller):
     text = told(review_boards(traveller, n_jobs=1, player="15"))
     assert text.startswith("Your result: **98.0% of the matchpoints, and +8.2 IMPs")
-    assert "### In defence\n\n- **Board 1/5**, 6♠ N −1, +50 to EW. EW got 9.8 of 10" in text
+    assert "### In defence\n\n- **Board 1/5**, 6♠ N −1, +50 to EW. You got 9.8 of 10" in text
     assert "40.0% of the matchpoints" in told(review_boards(traveller, n_jobs=1, player="16"))
 
 
@@ -161,15 +184,18 @@ def test_a_players_boards_are_ranked_in_each_role():
     north, east, west = ("Me", "", "", ""), ("", "Me", "", ""), ("", "", "", "Me")
     lead = {"lead": Card.parse("CA")}
     played = [(north, 9, {}), (north, 11, {}), (east, 11, lead), (west, 9, lead)]
+    played.append((("", "", "Me", ""), 10, {}))
     boards = [
         table(n, players=who, number=16 * i + 1, **rest) for i, (who, n, rest) in enumerate(played)
     ]
-    _, declared, led, defended = told(review_boards(boards, n_jobs=1, player="me")).split("###")
+    text = told(review_boards(boards, n_jobs=1, player="me"))
+    _, declared, led, defended, as_dummy = text.split("###")
+    assert as_dummy.startswith(" As dummy\n\n- **Board 65**")
     assert all(line in declared for line in ("Best: **Board 17**", "Worst: **Board 1**"))
     assert "Board 33" in led
     assert "Board 49" not in led
     assert all(line in defended for line in ("Best: **Board 49**", "Worst: **Board 33**"))
-    assert "EW got +11 IMPs against par" in defended
+    assert "You got +11 IMPs against par" in defended
 
 
 def test_names_stay_text_in_pages_pictures_and_spreadsheets():

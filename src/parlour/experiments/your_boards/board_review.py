@@ -1,10 +1,11 @@
 """One board's bidding, lead and play, each set against the best that was possible."""
 
 import warnings
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from textwrap import shorten
 
 from joblib import cpu_count, effective_n_jobs
 
@@ -88,7 +89,11 @@ class Review:
         """That side's IMPs against the other tables, or else par."""
         if self.standing.imps:
             return self.standing.imps[self.side]
-        return (gain := self.over_par(self.counted_score)) and gain * (-1) ** self.side
+        return self.own(self.over_par(self.counted_score))
+
+    def own(self, points: int | None) -> int | None:
+        """North-South's points or IMPs, as that side's."""
+        return points and points * (-1) ** self.side
 
     def player(self, cost: Cost) -> Seat:
         return self.board.deal.owner(cost.card)
@@ -139,17 +144,32 @@ def review_boards(
     results, solved = standings(tables), with_tables(boards, n_jobs)
     plays = _plays(boards)
     tasks = [plays[start : start + BATCH] for start in range(0, len(plays), BATCH)]
-    costs: dict[_Play | None, tuple[Cost, ...]] = {}
-    for found in parallel_map(_costs, tasks, n_jobs, "Costing each card"):
-        costs |= found
-    reviews = [
-        Review(board, name, costs.get(_play(board), ()), results[id(given)], sat)
-        for given, board, name, sat in zip(boards, solved, _names(boards), seats, strict=True)
-    ]
-    if wrong := [r.name for r in reviews if r.costs and r.costs[0].makeable != r.makeable]:
-        cause = f"The file's table of tricks contradicts the play's analysis on {len(wrong):,} of"
-        warnings.warn(f"{cause} the boards, so distrust par: {', '.join(wrong[:10])}", stacklevel=2)
-    return reviews
+    parts = parallel_map(_costs, tasks, n_jobs, "Costing each card")
+    costs = {play: found for part in parts for play, found in part.items()}
+    names, priced = _names(boards), [costs.get(_play(board), ()) for board in boards]
+    checked = (r for r in map(Review, solved, names, priced) if r.costs)
+    if wrong := {r.board.deal: r.name for r in checked if r.costs[0].makeable != r.makeable}:
+        warnings.warn(
+            f"The play contradicts the file's table of tricks on {len(wrong):,} of its deals "
+            f"(board {shorten(', '.join(wrong.values()), 80)}). Those are solved again, but "
+            "distrust any table that has no lead to check it by.",
+            stacklevel=2,
+        )
+        kept = [replace(board, tricks=None) if board.deal in wrong else board for board in solved]
+        solved = with_tables(kept, n_jobs)
+    return list(map(Review, solved, names, priced, (results[id(b)] for b in boards), seats))
+
+
+def own_boards(reviews: Sequence[Review]) -> Sequence[Review]:
+    """The player's boards, or without a player all."""
+    return [review for review in reviews if review.seats] or reviews
+
+
+def slips(reviews: Sequence[Review]) -> list[tuple[Review, Cost]]:
+    """The cards that lost tricks, the dearest first. With a player, only those of their side."""
+    found = [(r, cost) for r in own_boards(reviews) for cost in r.costs if cost.tricks]
+    found.sort(key=lambda s: (-s[1].tricks, -abs(s[0].swings["Lead"]) - abs(s[0].swings["Play"])))
+    return [(r, cost) for r, cost in found if not r.seats or r.player(cost) % 2 == r.side]
 
 
 def costliest(reviews: Sequence[Review], stage: str = "") -> list[Review]:
@@ -170,8 +190,7 @@ def with_tables(boards: Sequence[Board], n_jobs: int = -1) -> list[Board]:
 
 def expected_seconds(boards: Sequence[Board], n_jobs: int) -> float:
     """Roughly how long the review takes, if the cache holds none of the deals."""
-    n_plays = sum(map(len, _plays(boards)))
-    work = _SECONDS_A_TABLE * len(_unsolved(boards)) + _SECONDS_A_PLAY * n_plays
+    work = _SECONDS_A_TABLE * len(_unsolved(boards)) + _SECONDS_A_PLAY * len(_plays(boards))
     return float(work / min(effective_n_jobs(n_jobs), cpu_count()) + _SECONDS_A_ROW * len(boards))
 
 
@@ -188,16 +207,14 @@ def _play(board: Board) -> _Play | None:
     return board.deal, board.contract.strain, board.declarer.left, cards
 
 
-def _plays(boards: Sequence[Board]) -> list[list[_Play]]:
-    """Each deal's different plays. The solver is quicker with them in a row."""
-    plays = defaultdict(list)
-    for play in filter(None, dict.fromkeys(map(_play, boards))):
-        plays[play[0]].append(play)
-    return [sorted(some, key=lambda play: play[1:3]) for some in plays.values()]
+def _plays(boards: Sequence[Board]) -> list[_Play]:
+    """The different plays. The solver is quicker with those of a deal and strain in a row."""
+    plays = filter(None, dict.fromkeys(map(_play, boards)))
+    return sorted(plays, key=lambda play: (play[0].seats, *play[1:3]))
 
 
-def _costs(deals: list[list[_Play]]) -> dict[_Play | None, tuple[Cost, ...]]:
-    return {play: card_costs(*play) for plays in deals for play in plays}
+def _costs(plays: list[_Play]) -> dict[_Play | None, tuple[Cost, ...]]:
+    return {play: card_costs(*play) for play in plays}
 
 
 def _names(boards: Sequence[Board]) -> list[str]:

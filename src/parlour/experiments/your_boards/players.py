@@ -25,9 +25,10 @@ def seats_of(player: str, boards: Sequence[Board]) -> list[tuple[Seat, ...]]:
 
 
 def _known_as(board: Board, seat: Seat) -> set[str]:
-    names = filter(None, (board.players[seat], board.pairs[seat % 2]))
-    return {_folded(name + side) for name in names for side in ("", SIDES[seat % 2])}
+    name, pair, side = board.players[seat], board.pairs[seat % 2], SIDES[seat % 2]
+    forms = name, name and f"{name} {side}", pair, pair and f"{pair} {side}", pair and pair + side
+    return {_folded(form) for form in forms if form}
 
 
 def _folded(name: str) -> str:
-    return "".join(normalize("NFKC", name).casefold().split()).removeprefix("pair").lstrip("0")
+    return " ".join(normalize("NFKC", name).casefold().split()).removeprefix("pair ").lstrip("0")

@@ -3,25 +3,35 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import pandas as pd
 from IPython.display import display
 
-from parlour.bridge import Board, Deal, Deals, Seat, Strain, load_deals, read_boards
+from parlour.bridge import Board, Card, Deal, Deals, Seat, Strain, load_deals, read_boards
+from parlour.bridge.diagram import cards_text
 from parlour.bridge.formats.listing import deals_of
 from parlour.bridge.formats.reading import require_source
 from parlour.bridge.lead.inference import LeadInference
 from parlour.bridge.points import POINT_COUNTS
 from parlour.bridge.predictor.deal_split import TEST_END, TEST_START
-from parlour.experiments.your_boards import review_files, review_pictures, review_words
-from parlour.experiments.your_boards.board_review import STAGES, Review, costliest, expected_seconds
+from parlour.bridge.solver import Cost
+from parlour.experiments.your_boards import (
+    board_review,
+    review_files,
+    review_pictures,
+    review_words,
+)
+from parlour.experiments.your_boards.board_review import Review, costliest, own_boards, slips
 from parlour.experiments.your_boards.count_ranking import ranking
-from parlour.experiments.your_boards.summary_words import summary
+from parlour.experiments.your_boards.summary_words import dearest_cards, summary
 from parlour.study import DataError, Experiment, mean_interval, step
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
+from parlour.study.paths import expanded
+from parlour.study.record.claims import plain
 
 _WORTH_A_WARNING = 30  # seconds
 _SMALL = 2**20  # bytes: a file that is quick to read twice
@@ -42,7 +52,7 @@ class YourBoards(Experiment):
             return
         require_source("boards_path", path)
         with suppress(OSError):  # a link has no size
-            if (place := Path(path).expanduser()).is_file() and place.stat().st_size < _SMALL:
+            if (place := expanded(path)).is_file() and place.stat().st_size < _SMALL:
                 require_int("first_board", parameters.get("first_board", 1), 1, _count(path))
 
     def read(self, path: str) -> list[Board]:
@@ -60,10 +70,10 @@ class YourBoards(Experiment):
         start = require_int("first_board", first_board, 1, len(found)) - 1
         boards = found[start:][: max_boards and require_int("max_boards", max_boards, 1)]
         self.say(review_words.contents(boards, len(found)))
-        if (seconds := expected_seconds(boards, n_jobs)) > _WORTH_A_WARNING:
+        if (seconds := board_review.expected_seconds(boards, n_jobs)) > _WORTH_A_WARNING:
             print(
-                f"The review will take about {review_words.duration(seconds)}, or less if these "
-                "deals were solved before. Set max_boards to review fewer."
+                f"The review will take about {review_words.counted(ceil(seconds / 60), 'minute')}, "
+                "or less if these deals were solved before. Set max_boards to review fewer."
             )
         return boards
 
@@ -75,22 +85,21 @@ class YourBoards(Experiment):
         self.say(summary(reviews, swings, each))
 
     def dearest_board(self, reviews: Sequence[Review]) -> None:
-        """Draw the board that cost most in play, lead or bidding; with a costly card, if any."""
-        played = [r for r in _own(reviews) if any(c.tricks for c in r.costs)] or _own(reviews)
-        ranked = [r for stage in STAGES[::-1] for r in costliest(played, stage)]
-        review_pictures.show((ranked or played)[0])
+        """Draw the board with the dearest card, or failing one, with the largest swing."""
+        own = own_boards(reviews)
+        review_pictures.show(([review for review, _ in slips(own)] or costliest(own) or own)[0])
 
     @step
     def cards(self, reviews: Sequence[Review], most: int) -> None:
         """Keep the cost of every card, and show those that lost most."""
         self.table("card_costs", review_files.costs_table(reviews))
-        self.say(review_words.dearest_cards(_own(reviews), most))
+        self.say(dearest_cards(reviews, most))
 
     @step
     def scorecard(self, reviews: Sequence[Review], max_shown: int) -> None:
         """Keep every board's row, and show the first."""
         self.table("boards", review_files.boards_table(reviews))
-        self.say(review_words.scorecard(self._first(_own(reviews), max_shown)))
+        self.say(review_words.scorecard(self._first(own_boards(reviews), max_shown)))
 
     def contracts(self, reviews: Sequence[Review]) -> None:
         """Draw how many contracts had each double dummy margin."""
@@ -144,22 +153,19 @@ class YourBoards(Experiment):
         chance = inference.holdings.get(held, 0)
         self.say(f"The leader really held **{held}** in that suit. The model gave it {chance:.1%}.")
 
-    def guess(
-        self, review: Review, place: int, seen: LeadInference, better: int, worse: int, clear: bool
-    ) -> None:
-        """Show what declarer could know before a card, and on how many layouts its rival won."""
-        review_pictures.show(review)
-        display(seen)  # type: ignore[no-untyped-call]
-        verdict = f"It looks like {'a bad guess' if better > worse else 'bad luck'}"
+    def guess(self, review: Review, cost: Cost, right: dict[Card, float], verdict: str) -> None:
+        """Say how often a card and then its rival are `right`, and draw the play up to the card."""
+        (_, own), (rival, theirs) = right.items()
         self.say(
-            f"{review_words.card(review, place)}. On the likely layouts, its best rival is right "
-            f"and it is wrong {better} times, and it is the other way round {worse} times. "
-            f"**{verdict if clear else 'That is too close to call'}.**"
+            f"**Board {review.name}.** {plain(review_words.card(review, cost))}.\n\n"
+            f"**{verdict}**: {cards_text([cost.card])} is right on {own:.0%} of the likely "
+            f"layouts, and {cards_text([rival])} on {theirs:.0%}."
         )
+        display(replace(review.board, play=review.board.play[: review.costs.index(cost)]))  # type: ignore[no-untyped-call]
 
     def gallery(self, reviews: Sequence[Review], max_shown: int) -> None:
         """Draw each deal, and each further table whose auction or play is known."""
-        own = _own(reviews)
+        own = own_boards(reviews)
         firsts = {review.board.deal: review for review in reversed(own)}
         drawn = [r for r in own if r.costs[1:] or r.board.auction or r is firsts[r.board.deal]]
         for review in self._first(drawn, max_shown):
@@ -178,11 +184,6 @@ class YourBoards(Experiment):
         if len(reviews) > require_int("max_shown", max_shown, 1):
             self.say(f"The first {max_shown:,} of {len(reviews):,} are shown. The files have all.")
         return reviews[:max_shown]
-
-
-def _own(reviews: Sequence[Review]) -> Sequence[Review]:
-    """The player's boards, or without a player all."""
-    return [review for review in reviews if review.seats] or reviews
 
 
 def _count(path: str) -> int:

@@ -36,15 +36,16 @@ def standings(tables: Iterable[Scored]) -> dict[int, Standing]:
 
 
 def _in_matches(tables: list[Scored]) -> Iterator[tuple[int, Standing]]:
-    matches, teams = defaultdict(list), set[str]()
+    matches = defaultdict(list)
+    teams = next((board.teams for board, _ in tables if all(board.teams)), ())
     for board, score in tables:
-        teams = {*board.teams} - {""} or teams  # a file may name them at one table only
+        teams = board.teams if all(board.teams) else teams  # a file may name them at one table only
         matches[frozenset(teams)] += [] if score is None else [(board, score)]
     for rooms in matches.values():
         if sorted(board.room for board, _ in rooms) == ["Closed", "Open"]:
             (closed, theirs), (board, ours) = sorted(rooms, key=lambda table: table[0].room)
-            swing, named = imps(ours - theirs), len({*board.teams} - {""}) == 2
-            names = board.teams if named else ("First team", "Second team")
+            named = [t for t in (board.teams, closed.teams[::-1]) if len({*t} - {""}) == 2]
+            swing, names = imps(ours - theirs), named[0] if named else ("First team", "Second team")
             yield id(board), Standing(ROOM, (swing, -swing), other=(closed, theirs), teams=names)
             yield id(closed), Standing(ROOM, (-swing, swing), other=(board, ours))
 

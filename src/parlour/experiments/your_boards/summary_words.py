@@ -1,14 +1,12 @@
 """The review's opening, in short lists that read on a phone: the result, and what made it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from parlour.bridge.diagram import cards_text
 from parlour.experiments.your_boards import review_words as words
-from parlour.experiments.your_boards.board_review import STAGES, Review, costliest
-from parlour.experiments.your_boards.players import SIDES
-from parlour.experiments.your_boards.review_words import counted, signed
+from parlour.experiments.your_boards.board_review import STAGES, Review, costliest, slips
+from parlour.experiments.your_boards.review_words import counted
 from parlour.study.record.claims import plain
 
 _MOST_MATCHES = 12
@@ -18,14 +16,14 @@ _TITLES = ("Bidding, against par", "Leads, against the best lead", "Play, agains
 def summary(reviews: Sequence[Review], swings: pd.DataFrame, each: int) -> str:
     """The player's own result; or else the match's, and the boards that gained or cost most."""
     scores = [
-        f"IMPs: **{plain(first)} {imps[imps > 0].sum()}, {plain(second)} {-imps[imps < 0].sum()}**"
+        f"**{plain(first)} {imps[imps > 0].sum()}, {plain(second)} {-imps[imps < 0].sum()}**"
         f", on {counted(len(imps), 'board')} with a score in both rooms."
         for (_, first, second), imps in swings.groupby(["event", "team 1", "team 2"])["IMPs"]
     ]
     scores[_MOST_MATCHES:] = ["`swings.csv` has the other matches."] * (len(scores) > _MOST_MATCHES)
-    text = _section("Match score", scores)
+    text = _section("Match score, in IMPs", scores)
     if own := [review for review in reviews if review.seats]:
-        return f"Your result: **{_total(own)}**.\n\n{text}{''.join(_by_role(own))}"
+        return f"Your result: **{_total(own)}**.\n\n{text}{_by_role(own)}"
     largest = costliest([review for review in reviews if review.standing.imps])[:each]
     text += _section("Largest swings", (_item(r, words.standing(r)) for r in largest))
     for stage, title in zip(STAGES, _TITLES, strict=True):
@@ -36,19 +34,37 @@ def summary(reviews: Sequence[Review], swings: pd.DataFrame, each: int) -> str:
     return text or "No board has a contract to judge. Each one's par is below."
 
 
-def _by_role(own: Sequence[Review]) -> Iterator[str]:
-    roles = {role: list[Review]() for role in ("As declarer", "On lead", "In defence", "The rest")}
-    for r in sorted((r for r in own if r.gain is not None), key=lambda r: (_share([r]), r.gain)):
-        defended = r.board.declarer is not None and r.board.declarer % 2 != r.side
-        role = "In defence" if defended else "As declarer" if r.board.declarer in r.seats else ""
-        roles[role or "The rest"].append(r)
-    led = [r for r in roles["In defence"] if r.costs and r.player(r.costs[0]) in r.seats]
-    roles["On lead"] = sorted(led, key=lambda r: -r.costs[0].tricks)  # luck must not hide a cost
-    for role, some in roles.items():
-        ends = [("Best: ", some[-1]), ("Worst: ", some[0])] if some[1:] else [("", r) for r in some]
-        stage = "Lead" if role == "On lead" else "Play"
-        lines = [end + _item(r, words.standing(r), _story(r, stage)) for end, r in ends]
-        yield _section(role, [f"In all: {_total(some)}.", *lines] if some[1:] else lines)
+def dearest_cards(reviews: Sequence[Review], most: int) -> str:
+    """The cards that lost most tricks."""
+    if not (costly := slips(reviews)):
+        known = any(review.costs for review in reviews)
+        return "No card under review lost a trick." if known else "No lead or play is recorded."
+    title = "Your side's costly cards" if costly[0][0].seats else "Costly cards"
+    lines = (_item(review, words.card(review, cost)) for review, cost in costly[:most])
+    return _section(title + f": the {most} dearest of {len(costly):,}" * bool(costly[most:]), lines)
+
+
+def _by_role(own: Sequence[Review]) -> str:
+    """The best and the worst board in each role. A lead goes by its cost, and not by its luck."""
+    scored = sorted((r for r in own if r.gain is not None), key=lambda r: (_share([r]), r.gain))
+    led = [r for r in scored if r.costs and r.player(r.costs[0]) in r.seats]
+    led.sort(key=lambda review: -review.costs[0].tricks)
+    given = f"{counted(sum(r.costs[0].tricks for r in led), 'trick')} lost on {len(led):,} leads"
+    roles = {
+        "As declarer": [r for r in scored if r.board.declarer in r.seats],
+        "On lead": led,
+        "In defence": [
+            r for r in scored if r.board.declarer in (r.seats[0].left, r.seats[0].right)
+        ],
+        "As dummy": [r for r in scored if [r.board.declarer] == [s.partner for s in r.seats]],
+    }
+    text = ""
+    for role, ranked in roles.items():
+        stage, total = ("Lead", given) if ranked is led else ("Play", _total(ranked))
+        lines = [_item(r, words.standing(r), _story(r, stage)) for r in ranked]
+        ends = lines[1:] and [f"In all: {total}.", f"Best: {lines[-1]}", f"Worst: {lines[0]}"]
+        text += _section(role, ends or lines)
+    return text
 
 
 def _share(reviews: Sequence[Review]) -> float:
@@ -68,7 +84,7 @@ def _total(reviews: Sequence[Review]) -> str:
 
 def _lost(review: Review, stage: str) -> str:
     swing = review.swings[stage]
-    loss = f"{SIDES[swing > 0]} lost {counted(abs(swing), 'IMP')}"
+    loss = f"{words.side_name(review.board, swing > 0)} lost {counted(abs(swing), 'IMP')}"
     return _item(review, loss, _story(review, stage))
 
 
@@ -84,20 +100,15 @@ def _section(title: str, lines: Iterable[str]) -> str:
 
 def _story(review: Review, stage: str) -> str:
     if stage == "Bidding":
-        reached, par = signed(review.score(review.makeable)), signed(review.par.score)
-        return f"Worth {reached} to NS with best play, where par is {words.par(review)} for {par}"
+        reached = words.points(review, review.score(review.makeable))
+        return f"With best play it is {reached}. {words.par_result(review)}"
     if stage == "Lead":
         lead = review.costs[0]
-        gave = f"The {cards_text([lead.card])} lead gave {counted(lead.tricks, 'trick')}"
-        return f"{gave}. Better: {cards_text(lead.kept_by)}" if lead.tricks else gave
+        return words.card(review, lead) if lead.tricks else "The lead gave nothing away"
     taken = review.after_play if review.board.result is None else review.board.result
     verb = "is heading for" if review.board.result is None else "took"
-    story = f"Declarer {verb} {taken}, where best play takes {review.after_lead}"
+    story = f"Declarer {verb} {taken}, where best play after the lead takes {review.after_lead}"
     declarer_lost = (taken or 0) < (review.after_lead or 0)
-    blamed = [
-        (cost.tricks, -place)
-        for place, cost in enumerate(review.costs)
-        if place and cost.tricks and review.declares(cost) == declarer_lost
-    ]
-    blame = f". {words.card(review, -max(blamed)[1])}" if blamed else ""
+    blamed = [c for c in review.costs[1:] if c.tricks and review.declares(c) == declarer_lost]
+    blame = f". {words.card(review, max(blamed, key=lambda c: c.tricks))}" if blamed else ""
     return "" if taken == review.after_lead else story + blame

@@ -49,7 +49,8 @@ def played_out(board: Board, rng: random.Random) -> Board:
     play = list(board.play[:1] or [board.lead])
     while cards := legal_cards(board.deal, board.contract.strain, board.declarer.left, play):
         play.append(rng.choice(cards))
-    return replace(board, play=tuple(play), result=None)
+    players = tuple(f"Player {rng.randrange(40)}" for _ in range(4))
+    return replace(board, play=tuple(play), result=None, players=players)
 
 
 def pbn_beside_endplay(path: Path, kind: str) -> None:
@@ -123,7 +124,7 @@ def main() -> None:
         pbn_beside_endplay(write_pbn(path, deals), "hand records with tables")
         rng = random.Random(0)
         whole = [played_out(board, rng) for board in played[:200] if board.lead][:100]
-        pbn_beside_endplay(write_pbn(path, whole * (BOARDS // 100)), "boards with all 52 cards")
+        pbn_beside_endplay(write_pbn(path, whole * (BOARDS // 100)), "with names and 52 cards")
         growth(path, write_pbn(path, played[0]).read_bytes())
         gib_library(path, deals)
         zrd_set(path, deals)

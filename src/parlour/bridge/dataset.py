@@ -11,7 +11,7 @@ from parlour.bridge.formats.writing import write_lin, writer_for
 from parlour.bridge.solver import batches, solve_batch
 from parlour.study.errors import DataError, require_int
 from parlour.study.parallel import parallel_imap
-from parlour.study.paths import DATA, StrPath, cache_folder
+from parlour.study.paths import DATA, StrPath, cache_folder, expanded
 
 SHIPPED_DEALS = DATA / "deals.npz"
 
@@ -71,15 +71,14 @@ def label_deals(path: StrPath, n: int, seed: int = 0, n_jobs: int = -1) -> Deals
     require_int("n", n, 1)
     if writer_for(path) is write_lin:  # which also refuses other suffixes before any work
         raise ValueError(f"{path}: LIN has no place for double dummy results")
-    path = Path(path).expanduser()
+    path = expanded(path)
     known = Deals.load(path) if path.exists() else solve_cached(random_deals(0, seed))
     wanted = random_deals(max(n, len(known)), seed)
     if known.tricks is None or not np.array_equal(known.owners, wanted.owners[: len(known)]):
         raise DataError(f"{path} holds deals other than seed {seed}'s: choose another file")
     if len(known) >= n:
         return known
-    fresh = solve_cached(wanted[len(known) :], n_jobs)
-    deals = Deals(wanted.owners, np.concatenate([known.tricks, fresh.solved_tricks]))
+    deals = known + solve_cached(wanted[len(known) :], n_jobs)
     deals.save(path)
     return deals
 

@@ -144,6 +144,12 @@ def test_deals_that_name_their_seats_need_no_header(read, row):
     assert [board.deal for board in read(f"Our deals\n{text}")] == list(DEALS)
 
 
+def test_with_no_header_a_damaged_first_row_is_no_title(salvage):
+    boards, (problem,) = salvage(f"Our deals\n{str(DEALS[0])[2:]},6\n{DEALS[1]},7")
+    assert [board.deal for board in boards] == [DEALS[1]]
+    assert problem.startswith("2: a deal starts with the seat")
+
+
 def test_the_reviews_double_dummy_table_loads_with_its_tricks(saved):
     tricks = {f"{seat} {s}": DEALS.tricks[:, s, seat] for seat in Seat for s in Strain}
     table = pd.DataFrame({"board": range(1, 5), "deal": list(map(str, DEALS))} | tricks)

@@ -146,11 +146,22 @@ def undotted(deal, hand, between):
 @pytest.mark.parametrize("tidy", [str, str.strip, str.lower, "  {}  ".format])
 @pytest.mark.parametrize(
     ("hand", "between"),
-    [("♠{}♥{}♦{}♣{}", " "), ("♠ {} ♥ {} ♦ {} ♣ {}", "\t"), ("{} {} {} {}", "|")],
+    [
+        ("♠{}♥{}♦{}♣{}", " "),
+        ("♠ {} ♥ {} ♦ {} ♣ {}", "\t"),
+        *(("{} {} {} {}", bar) for bar in ("|", " | ", "| ", " |")),
+    ],
 )
 def test_lines_without_dots_start_from_north(read, hand, between, tidy):
     lines = [tidy(undotted(deal, hand, between)) for deal in UNDOTTED]
     assert [board.deal for board in read("\n".join([*lines, "Tries: 32"]))] == UNDOTTED
+
+
+@pytest.mark.parametrize(("row", "bar"), [("{}|", "|"), ("| {} |", " | ")])
+def test_bars_may_frame_the_hands_as_in_markdown(read, row, bar):
+    lines = [row.format(undotted(deal, "{} {} {} {}", bar)) for deal in UNDOTTED]
+    text = "\n".join(["```", "Monday|||", lines[0], "|---|---|---|---|", *lines[1:], "```"])
+    assert [board.deal for board in read(text)] == UNDOTTED
 
 
 def test_a_header_outranks_the_usual_first_seat(read):

@@ -3,9 +3,12 @@ from html import escape
 from urllib.parse import quote, quote_plus
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain
 from parlour.bridge.formats import read_boards
+from parlour.bridge.formats.writing import pbn_text
 from parlour.study import DataError
 
 EAST = "SJ6HQ763D432CA974"
@@ -139,6 +142,26 @@ def test_a_match_names_its_rooms_teams_and_players(read):
         ("xesw", "Closed", ("Elms", "Oaks")),
         ("NXSW", "Open", ("Oaks", "Elms")),
     ]
+
+
+LIN_NAMES = st.text(
+    st.characters(categories=["L", "N", "P", "S"], exclude_characters="|,?%"), max_size=5
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(LIN_NAMES, min_size=10, max_size=10))
+def test_a_match_keeps_its_names_and_rooms_as_pbn(read, names):
+    first, second, *players = names
+    tables = "".join(f"qx|{room}7|md|{HANDS}|{CALLS}\n" for room in "oc")
+    boards = read(f"vg|Cup,,I,7,7,{first},0,{second},0|\npn|{','.join(players)}|\n{tables}")
+    south, west, north, east = zip(players[:4], players[4:], strict=True)
+    expected = [
+        ((north[0], east[0], south[0], west[0]), "Open", (first, second)),
+        ((north[1], east[1], south[1], west[1]), "Closed", (second, first)),
+    ]
+    for found in (boards, read(pbn_text(boards))):
+        assert [(board.players, board.room, board.teams) for board in found] == expected
 
 
 @pytest.mark.parametrize("layout", ["pn|{}|qx|{}|md|{}|", "qx|{1}|pn|{0}|md|{2}|"])

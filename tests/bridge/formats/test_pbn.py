@@ -290,6 +290,13 @@ def test_with_no_star_a_result_that_is_the_tricks_so_far_is_not_final(read, salv
     assert read(saved_with("\n*", won)) == [replace(BOARD, result=won)]
 
 
+@pytest.mark.parametrize(("play", "so_far"), [("", "0"), ("CA C5 C2 H2", "EW 0 NS 1")])
+def test_play_saved_before_the_lead_or_with_both_sides_tricks_has_no_result(salvage, play, so_far):
+    (board,), (problem,) = salvage(changed("CA C5 C2 H2\n*", play, '"10"', f'"{so_far}"'))
+    assert (board.contract, board.result) == (BOARD.contract, None)
+    assert "no closing *" in problem
+
+
 @pytest.mark.parametrize("play", ["CA C5 C2 H2", "CA - - -"])
 @pytest.mark.parametrize("wrong", [Seat.E, Seat.S, Seat.W])
 def test_the_auction_and_the_cards_outvote_both_tags(salvage, wrong, play):
@@ -298,6 +305,7 @@ def test_the_auction_and_the_cards_outvote_both_tags(salvage, wrong, play):
     assert boards == [BOARD]
     assert [str(card) for card in boards[0].play] == play.replace("-", "").split()
     assert problem.startswith(f"7: the auction makes North declarer, not {wrong.full_name}")
+    assert problem.endswith("(kept without its Declarer tag)")
 
 
 def test_a_play_tag_may_name_the_declarer_by_mistake(read):

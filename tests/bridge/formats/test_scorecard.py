@@ -38,6 +38,11 @@ def test_the_teams_change_sides_in_the_closed_room(read):
     assert boards[0] == boards[1]
 
 
+def test_an_unknown_name_is_inherited_as_unknown(read):
+    boards = read("\n".join(DEAL + NAMES.replace("Ann", name) + GAME for name in ("Ann", "?", "#")))
+    assert [board.players[0] for board in boards] == ["Ann", "", ""]
+
+
 def test_only_a_match_has_rooms_without_naming_them(read):
     assert [board.room for board in read(f"{DEAL}{TEAMS}{GAME}\n{GAME}")] == ["Open", "Closed"]
     assert [board.room for board in read(f"{DEAL}{GAME}\n{GAME}")] == ["", ""]
@@ -65,6 +70,12 @@ def test_a_traveller_with_scores_and_no_tricks(read):
     boards = read(traveller("Contract;Declarer;Score_NS;Score_EW", *rows))
     assert [board.result for board in boards] == [11, 9, 9, 8, 8]
     assert [board.score for board in boards] == [650, -100, -110, 500, -200]
+
+
+def test_a_score_gives_no_result_that_depends_on_an_unknown_vulnerability(read):
+    text = traveller("Contract;Declarer;Score_NS", "3NT S -100", "3NT S 630", "2S N 140")
+    boards = read(text.replace('[Board "7"]\n[Vulnerable "NS"]', ""))
+    assert [board.result for board in boards] == [None, 10, 9]
 
 
 def test_each_row_that_was_played_or_adjusted_is_a_board(read):

@@ -1,4 +1,4 @@
-"""Files of deals and boards: PBN, LIN and GIB, recognised by their content."""
+"""Files of deals and boards: PBN, LIN, CSV, GIB and others, recognised by their content."""
 
 from parlour.bridge.formats.problems import BadRecordsWarning
 from parlour.bridge.formats.reading import read_boards, read_deals

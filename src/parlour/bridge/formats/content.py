@@ -48,10 +48,9 @@ def check_size(file: object, size: int) -> None:
 
 def decode(data: bytes) -> str:
     """The text, with one kind of line end. What isn't Unicode is PBN's own Latin-1."""
+    # Offered a choice, the library takes some accented names in UTF-8 for Latin-1.
     best = from_bytes(data, cp_isolation=_ENCODINGS if b"\0" in data else ["utf_8"]).best()
-    text = data.decode(best.encoding if best else "cp1252", "replace")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = io.TextIOWrapper(io.BytesIO(data), best.encoding if best else "cp1252", "replace").read()
     if '"' not in text:  # a word processor has curled every quote
         text = text.replace("“", '"').replace("”", '"')
     return text.replace("\x1a", "").replace("\ufeff", "").replace("\xa0", " ")

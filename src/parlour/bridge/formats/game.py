@@ -7,8 +7,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from parlour.bridge.board import PASSED_OUT, Board, Contract
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
@@ -72,12 +70,13 @@ def read_play(
     first_column: Seat | None,
     stated: str,
     faults: list[Fault],
-    may_go_on: bool = False,
+    ended: bool = True,
 ) -> tuple[tuple[Card, ...], int | None]:
     """The legal part of the play, and the declarer's tricks as `stated` or from a whole play."""
     result = _read_result(stated, contract, declarer, faults) if stated else None
-    if not cards:
+    if not cards and ended:
         return (), result
+    cards = cards or ["-"]
     if declarer is None:
         if isinstance(cards[0], Card):
             faults.append(Fault(f"{cards[0]} is led, but nobody is declarer", "play"))
@@ -96,7 +95,7 @@ def read_play(
         cause = f"{declarer.full_name} declares, but {first_column.full_name} leads"
         faults.append(Fault(cause, "play"))
     left = 13 - len(play) // 4
-    if may_go_on and left and result == won and not fault and "^" not in stated:
+    if not ended and left and result == won and not fault and "^" not in stated:
         cause = f"the play has no closing *, and its result of {result} is only the tricks so far"
         faults.append(Fault(cause, "result", "taken as unfinished"))
         result = None
@@ -113,8 +112,10 @@ def with_result(board: Board) -> Board:
     if board.contract is None or board.declarer is None:
         return board
     side, sign = ("EW", -1) if board.declarer % 2 else ("NS", 1)
-    scores = sign * score(board.contract, np.arange(14), conditions(board)[1] in ("All", side))
-    return replace(board, result=next((n for n in range(14) if scores[n] == board.score), None))
+    known = board.vulnerability or board.number
+    at_risk = [[conditions(board)[1] in ("All", side)]] if known else [[False], [True]]
+    (fits,) = (sign * score(board.contract, range(14), at_risk) == board.score).any(0).nonzero()
+    return replace(board, result=int(fits[0])) if len(fits) == 1 else board
 
 
 def _read_result(
@@ -123,7 +124,8 @@ def _read_result(
     """Tricks written as `10`, for a side as `NS 10`, or against the contract as `=` or `-2`."""
     if contract is None or text in UNKNOWN:
         return None
-    if match := _RESULT.fullmatch(text):
+    own = max(text.upper().find("EW" if declarer in (Seat.E, Seat.W) else "NS"), 0)
+    if match := _RESULT.fullmatch(text, own):  # in mid-play, two sides' tricks don't make 13
         side, number = match[1], match[2] or match[3]
         tricks = int(number.replace("=", "0")) + (contract.level + 6) * (number[0] in "=+-")
         if 0 <= tricks <= 13:

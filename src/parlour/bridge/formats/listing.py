@@ -30,10 +30,8 @@ class Listing:
         """The deals, with a warning if some have tables and others have zeros in their place."""
         # The ace of trumps always wins, so a suit's four results are never all zeros.
         solved = np.asarray(deals.solved_tricks.view(np.uint32)[:, :4, 0].all(axis=1))
-        if not solved.any():
-            return cls(Deals(deals.owners), report.file, places)
-        if solved.all():
-            return cls(deals, report.file, places)
+        if solved.all() or not solved.any():
+            return cls(deals if solved.any() else Deals(deals.owners), report.file, places)
         cause = f"{np.count_nonzero(~solved):,} of {len(solved):,} deals have no results, from here"
         report.note(places[int(solved.argmin())], cause, "`Deals` has results for all or none")
         return cls(deals, report.file, places, solved)

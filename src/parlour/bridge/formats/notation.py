@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from parlour.bridge.board import Contract
-from parlour.bridge.cards import SEATS, STRAINS, Seat
+from parlour.bridge.cards import SEATS, STRAINS, Seat, Strain
 from parlour.bridge.formats.problems import Fault, quoted
 
 T = TypeVar("T")
 
 UNKNOWN = ("", "?", "-")
+STRAIN_ORDER = (Strain.NT, Strain.S, Strain.H, Strain.D, Strain.C)  # of double dummy results
 CALLS = (
     {f"{level}{name}": f"{level}{s}" for level in range(1, 8) for name, s in STRAINS.items()}
     | dict.fromkeys(("PASS", "P"), "Pass")
@@ -49,8 +50,6 @@ def look_up(
 
 def read_seat(text: str, part: str, faults: list[Fault]) -> Seat | None:
     """The seat that a tag names. PBN marks an irregular one with `^`."""
-    if text in SEATS or not text:
-        return SEATS.get(text)
     return look_up(SEATS, text.lstrip("^"), "a seat", part, faults)
 
 

@@ -34,16 +34,17 @@ def follow(
     Text stands for a card that could not be read.
     """
     owners, play = bytearray(deal.seats), []
-    turn = winner = int(leader)
+    turn = winner = int(leader)  # sums with plain integers are quicker than with enums
+    trumps, column = int(strain), None if first_column is None else int(first_column)
     fault, won, led, best = "", 0, 0, 0
     for count in range(min(len(cards), 52)):
-        place = count if first_column is None else count - count % 4 + (turn - first_column) % 4
+        place = count if column is None else count - count % 4 + (turn - column) % 4
         card = cards[place] if place < len(cards) else ""
         if isinstance(card, str):
             if not UNKNOWN_CARD.fullmatch(card):
                 fault = f"{quoted(card)} is not a card"
             break
-        suit = card.suit
+        suit = +card.suit
         if count % 4 == 0:
             led, best = suit, -1
         index = 13 * suit + card.rank
@@ -52,7 +53,7 @@ def follow(
             break
         owners[index] = _PLAYED
         play.append(card)
-        strength = card.rank + (26 if suit == strain else 13 if suit == led else 0)
+        strength = card.rank + (26 if suit == trumps else 13 if suit == led else 0)
         if strength > best:
             best, winner = strength, turn
         turn = (turn + 1) % 4

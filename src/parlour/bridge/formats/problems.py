@@ -9,6 +9,7 @@ from parlour.study.errors import DataError
 MOST_LISTED = 10
 
 _FIELDS = {"vulnerable": "vulnerability", "optimumresulttable": "double dummy table"}
+_FIELDS |= {"declarer": "Declarer tag"}  # the auction or the lead may still tell who it is
 
 
 class RecordError(ValueError):

@@ -22,7 +22,7 @@ from parlour.bridge.formats.pbn.games import read_pbn
 from parlour.bridge.formats.problems import BadRecordsWarning, NoDealsError, Report, listing, quoted
 from parlour.bridge.formats.viewer_links import LINK, PAGE
 from parlour.study.errors import DataError
-from parlour.study.paths import StrPath
+from parlour.study.paths import StrPath, expanded
 from parlour.study.record.results_folder import input_files
 
 _Contents = list[Board] | Listing
@@ -92,7 +92,7 @@ def _read(path: StrPath, strict: bool, n: int | None = None) -> list[_Contents]:
         found: list[_Contents] = [read_lin(link, Report(name, strict, problems))]
     elif path == "":
         raise DataError("the path is empty: name a file or a folder of boards")
-    elif (place := Path(path).expanduser()).is_dir():
+    elif (place := expanded(path)).is_dir():
         name, nothing = str(place), f"no file in the folder is {_ACCEPTED}"
         found = _read_folder(place, strict, problems, n)
     else:

@@ -14,9 +14,9 @@ from parlour.bridge.deal import Deal
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import outcome, settle
 from parlour.bridge.formats.bulk.deal_rows import to_frame
-from parlour.bridge.formats.bulk.gib_text import STRAIN_ORDER, gib_text
+from parlour.bridge.formats.bulk.gib_text import gib_text
 from parlour.bridge.formats.listing import as_boards, deals_of
-from parlour.bridge.formats.notation import CONTRACTS
+from parlour.bridge.formats.notation import CONTRACTS, STRAIN_ORDER
 from parlour.bridge.formats.pbn.games import CREATOR
 from parlour.bridge.formats.pbn.trick_tables import DECLARER_ORDER
 from parlour.bridge.formats.play import follow
@@ -85,8 +85,7 @@ def pbn_text(boards: Writable, extra_tags: Iterable[Mapping[str, str]] | None = 
 
 def _write(path: StrPath, content: bytes) -> Path:
     zipped = Path(path).suffix.lower() == ".gz"
-    content = gzip.compress(content, 6, mtime=0) if zipped else content
-    return write_atomically(Path(path).expanduser(), content)
+    return write_atomically(path, gzip.compress(content, 6, mtime=0) if zipped else content)
 
 
 def _as_boards(items: Writable) -> list[Board]:

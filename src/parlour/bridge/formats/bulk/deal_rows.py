@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import islice, takewhile, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -86,7 +86,8 @@ def read_csv(text: str, report: Report) -> Listing | None:
         for index, header in enumerate(top):
             seated = [_WHOLE_DEAL * bool(_SEATED_DEAL.fullmatch(cell.strip())) for cell in header]
             if any(seated) and len(header) > 1 and delimiter != "|":  # a bar may well be LIN's
-                return _read_rows(islice(rows, index, None), seated, report)
+                titles = takewhile(lambda row: not any(map(_HAND.search, row)), top[:index])
+                return _read_rows(islice(rows, len(list(titles)), None), seated, report)
             columns = _columns(header) if len(header) > 1 and "|" not in header[0] else []
             places = [at for at, name in enumerate(columns) if name in (*_HANDS, _WHOLE_DEAL)]
             cells = (row[at] for row in top[index + 1 :] for at in places if at < len(row))

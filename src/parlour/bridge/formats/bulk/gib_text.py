@@ -15,9 +15,8 @@ from parlour.bridge.cards import RANKS, Seat, Strain
 from parlour.bridge.deal import Deal, DealError
 from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.formats.listing import Listing
+from parlour.bridge.formats.notation import STRAIN_ORDER
 from parlour.bridge.formats.problems import RecordError, Report, quoted
-
-STRAIN_ORDER = (Strain.NT, Strain.S, Strain.H, Strain.D, Strain.C)
 
 _Bytes = NDArray[np.uint8]
 _Mask = NDArray[np.bool_]
@@ -37,7 +36,8 @@ _DEAL_LINE = re.compile(
 _SEAT_FIRST = re.compile(r"[NESW](?:\s*+:|(?=\s++\S++\s++[NESW]\s))")
 # Comments, and the statistics that dealing programs print after their deals.
 _NO_DEAL = ("#", "%", ";", "Generated ", "Produced ", "Initial random", "Time needed", "Tries:")
-_LIKE_A_DEAL = re.compile(r"(?:[^.♠♥♦♣]*+[.♠♥♦♣]){6}|(?:[^|]*+\|){3}")
+_LIKE_A_DEAL = re.compile(r"(?:[^.♠♥♦♣]*+[.♠♥♦♣]){6}|\|?(?:[^|]{9,}+\|){3}")
+_PADDED_BAR = re.compile(r"( ?\| ?).{16}\1.{16}\1")
 
 
 def _decoder(values: dict[int, int], otherwise: int) -> bytes:
@@ -92,7 +92,7 @@ def _read_block(text: str, first_line: int, report: Report) -> tuple[int, list[N
     pending[long[good]] = False
     for index in np.flatnonzero(pending).tolist():
         line = text[starts[index] : ends[index]].strip()
-        if not line or line.startswith(_NO_DEAL):
+        if not line.strip("`|- ") or line.startswith(_NO_DEAL):
             continue
         try:
             deal, results = _irregular_line(line)
@@ -166,8 +166,9 @@ def _from_north(line: str) -> Deal:
         raise RecordError(f"{quoted(line)} is not a deal")
     if "|" not in line:
         return Deal.from_pbn(line if _SEAT_FIRST.match(line.upper()) else f"N:{line}")
-    first, *middle, last = line.split("|")  # a void is only a space, which a line's ends lose
-    hands = first.rjust(16), *middle, last.ljust(16)
+    bar = padded[1] if (padded := _PADDED_BAR.search(line)) else "|"
+    first, *middle, last = line.strip("| ").split(bar)
+    hands = first.rjust(16), *middle, last.ljust(16)  # a void is a space, which a line's ends lose
     return Deal.from_hands([h if len(h.split()) == 4 else h.replace(" ", ".") for h in hands])
 
 

@@ -1,7 +1,6 @@
 """Boards from Portable Bridge Notation, in its import format."""
 
 import gc
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,9 +18,9 @@ from parlour.bridge.formats.notation import (
     read_seat,
 )
 from parlour.bridge.formats.pbn import sections, syntax
-from parlour.bridge.formats.pbn.scorecard import as_tags, read_award, read_score
-from parlour.bridge.formats.pbn.syntax import OF_THE_DEAL, PLAYED, PLAYERS, Record
-from parlour.bridge.formats.pbn.trick_tables import TABLE_TAGS, read_table, without_makeable_tables
+from parlour.bridge.formats.pbn.scorecard import as_tags, read_award, read_score, read_seating
+from parlour.bridge.formats.pbn.syntax import OF_THE_DEAL, PLAYED, SEATING, TABLE_TAGS, Record
+from parlour.bridge.formats.pbn.trick_tables import read_table, without_makeable_tables
 from parlour.bridge.formats.problems import Fault, RecordError, Report
 
 CREATOR = "%Creator: Parlour"
@@ -30,9 +29,6 @@ Values = dict[str, str]
 
 _LONGEST_INHERITED = 1000  # keeps one huge value, inherited many times, from taking quadratic time
 _OF_A_ROW = ("lead", "play", "result", "score", "awarded")
-_TEXTS = ("event", *PLAYERS, "hometeam", "visitteam", "pairns", "pairew")
-_ROOMS = {"open": "Open", "closed": "Closed"}
-_ESCAPE = re.compile(r'\\(["\\])')
 
 
 def read_pbn(text: str, report: Report) -> list[Board]:
@@ -62,7 +58,6 @@ class _Reader:
 
     def boards(self) -> list[Board]:
         boards: list[Board] = []
-        faults: list[Fault] = []
         for record in syntax.records(self.text):
             values = self._values(record)
             if values.get("deal", "") in UNKNOWN:
@@ -70,13 +65,13 @@ class _Reader:
                 if not _is_only_a_heading(record, values):
                     self.report.add(self._line(record, "deal"), "the record has no deal")
                 continue
+            faults: list[Fault] = []
             try:
                 board = self._board(record, values, self._line(record), faults)
             except DealError as error:
                 self.report.add(self._line(record, "deal"), error)
                 continue
-            while faults:
-                fault = faults.pop(0)
+            for fault in faults:
                 self.report.add_fault(self._line(record, fault.part), fault)
             if "scoretable" in record:
                 boards += _with_own_game(board, list(self._tables(record, values)))
@@ -87,23 +82,19 @@ class _Reader:
     def _line(self, record: Record, part: str = "") -> int:
         """The line of that tag, or else of the record's first, counted from the last one asked."""
         before, start = self.position, (record.get(part) or next(iter(record.values()))).start()
-        if start >= before:
-            self.line += self.text.count("\n", before, start)
-        else:
-            self.line -= self.text.count("\n", start, before)
+        self.line += self.text.count("\n", before, start) - self.text.count("\n", start, before)
         self.position = start
         return self.line
 
     def _values(self, record: Record) -> Values:
-        values = {}
-        for name, tag in record.items():
-            values[name] = (tag[2] or tag[3] or "").strip()
+        values = {name: (tag[2] or tag[3] or "").strip() for name, tag in record.items()}
         if self.inherits:
             self._inherit(record, values)
+        number = self.dealt.get("board")
         if "deal" in values:
             self.dealt = values
-        elif self._is_another_table(record, values):
-            shared = self.dealt.keys() & {*OF_THE_DEAL, "hometeam", "visitteam"}
+        elif not PLAYED.isdisjoint(record) and values.get("board", number) == number:
+            shared = self.dealt.keys() & {*OF_THE_DEAL, "hometeam", "visitteam"}  # another table
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
         if self.inherits:
             self.latest |= values
@@ -122,10 +113,6 @@ class _Reader:
             if written in ("#", "##"):
                 values[name] = self.latest.get(name, "")[:_LONGEST_INHERITED]
 
-    def _is_another_table(self, record: Record, values: Values) -> bool:
-        number = self.dealt.get("board")
-        return not PLAYED.isdisjoint(record) and values.get("board", number) == number
-
     def _board(self, record: Record, values: Values, line: int, faults: list[Fault]) -> Board:
         """The board of a record, or of a traveller's row, which has only `values`."""
         deal, tricks = self._deal(record, values, faults)
@@ -143,16 +130,10 @@ class _Reader:
             if declarer is not None and (column is None or holder is declarer.left):
                 column = declarer.left  # the cards outvote the Play tag
             # After a +, play is to go on, and the Result tag has only the tricks so far.
-            if (taken := values.get("result", "")) and "+" in cards:
-                taken = ""
-            is_open = "play" in record and "*" not in section
-            play, result = read_play(
-                deal, contract, declarer, cards, column, taken, faults, is_open
-            )
-        event, north, east, south, west, home, away, *pairs = _texts(values)
-        # A match that names no rooms gives the open room first.
-        again = self.last is not None and self.last[1].deal == deal
-        room = _ROOMS.get(values.get("room", home and ("closed" if again else "open")).lower(), "")
+            taken = "" if "+" in section and "+" in cards else values.get("result", "")
+            ended = "*" in section or "play" not in record
+            play, result = read_play(deal, contract, declarer, cards, column, taken, faults, ended)
+        is_second_table = self.last is not None and self.last[1].deal.seats == deal.seats
         at_risk, points = values.get("vulnerable", ""), values.get("score")
         board = Board(
             deal,
@@ -165,13 +146,10 @@ class _Reader:
             look_up(VULNERABILITIES, at_risk, "a vulnerability", "vulnerable", faults),
             self.report.place(line),
             result,
-            event,
+            syntax.unescaped(values.get("event")),
             read_number(values.get("board", "")),
             play,
-            (north, east, south, west),
-            room,
-            (away, home) if room == "Closed" else (home, away),
-            tuple(pairs),
+            *read_seating(is_second_table, *map(values.get, SEATING)),
             read_score(points, declarer) if points else None,
             read_award(award) if (award := values.get("awarded", points)) else None,
         )
@@ -223,11 +201,6 @@ def _with_own_game(own: Board, tables: list[Board]) -> list[Board]:
     news = {name: getattr(row, name) for name in _OF_A_ROW if getattr(own, name) in (None, ())}
     news |= {name: value for name in ("players", "pairs") if any(value := getattr(row, name))}
     return [replace(own, **news), *(table for table in tables if table is not row)]
-
-
-def _texts(values: Values) -> list[str]:
-    texts = [values.get(name, "") for name in _TEXTS]
-    return ["" if t == "?" else _ESCAPE.sub(r"\1", t) if "\\" in t else t for t in texts]
 
 
 def _is_only_a_heading(record: Record, values: Values) -> bool:

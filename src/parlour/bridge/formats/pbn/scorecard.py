@@ -1,9 +1,13 @@
 """Who sat at a table and what they scored, from a record's tags or a traveller's row."""
 
 import re
+from functools import lru_cache
 
 from parlour.bridge.cards import Seat
 from parlour.bridge.formats.notation import NO_CONTRACT
+from parlour.bridge.formats.pbn.syntax import unescaped
+
+Names = tuple[str, ...]
 
 _OF_A_GAME = {"contract", "declarer", "lead", "result"}
 _LEVEL_AND_MORE = re.compile(r"[0-9] *[^0-9%/,. ]")  # unlike 50% or 60/40
@@ -28,6 +32,17 @@ def as_tags(row: dict[str, str]) -> dict[str, str]:
     shares = f"NS {row.get('percentage_ns')}% EW {row.get('percentage_ew')}%"
     award = next(filter(read_award, (shares, stated)), None)
     return tags | {"score": award} if award else {}
+
+
+@lru_cache(maxsize=256)  # the same people play board after board
+def read_seating(is_second_table: bool, *tags: str | None) -> tuple[Names, str, Names, Names]:
+    """The players, room, teams and pairs, from the values of the `SEATING` tags."""
+    room, home, away, *names = map(unescaped, tags)
+    if home and tags[0] is None:  # a match that names no rooms gives the open room first
+        room = "Closed" if is_second_table else "Open"
+    room = room.title() if room.title() in ("Open", "Closed") else ""
+    teams = (away, home) if room == "Closed" else (home, away)
+    return tuple(names[:4]), room, teams, tuple(names[4:])
 
 
 def read_score(text: str, declarer: Seat | None) -> int | None:

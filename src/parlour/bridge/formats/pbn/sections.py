@@ -18,7 +18,7 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
 
     An auction with a call out of turn (`^S`) can't be given as one call a seat, so has none.
     """
-    section = section.upper()
+    section = section.partition("*")[0].upper()
     try:
         return 0, tuple(map(CALLS.__getitem__, section.split()))
     except KeyError:
@@ -32,7 +32,7 @@ def read_auction(section: str) -> tuple[int, tuple[str, ...]]:
             skipped += 1
         elif word in ("AP", "ALLPASS"):
             calls += ["Pass"] * 4  # any that aren't needed are dropped with the checks
-        elif word in ("-", "*", "+") or after_gap or calls[1:][-3:] == ["Pass"] * 3:
+        elif word in ("-", "+") or after_gap or calls[1:][-3:] == ["Pass"] * 3:
             break
         else:
             calls.append(word)  # for the laws to refuse
@@ -62,17 +62,15 @@ def column_names(header: str) -> list[str]:
     return [column.partition("\\")[0].strip(" +-").lower() for column in header.split(";")]
 
 
-def table_rows(section: str, columns: list[str]) -> Iterator[tuple[int, list[str]]]:
+def table_rows(section: str, columns: list[str]) -> list[tuple[int, list[str]]]:
     """Each row's cells, with its line counted from the tag's. A bad row has the wrong width."""
     width, numbered = len(columns), enumerate(section.split("\n"))
     lines = [(offset, _cells(line, columns)) for offset, line in numbered if line.strip()]
     cells = [(offset, cell) for offset, row in lines for cell in row]
     if len(cells) % width or any(len(row) == width for _, row in lines):
-        yield from lines
-        return
-    # The import format lets rows share a line, or run over several.
-    for start in range(0, len(cells), width):
-        yield cells[start][0], [cell for _, cell in cells[start : start + width]]
+        return lines
+    starts = range(0, len(cells), width)  # the import format lets rows share a line, or run on
+    return [(cells[at][0], [cell for _, cell in cells[at : at + width]]) for at in starts]
 
 
 def _cells(line: str, columns: list[str]) -> list[str]:
@@ -89,6 +87,6 @@ def _cells(line: str, columns: list[str]) -> list[str]:
 
 def _words(section: str) -> Iterator[tuple[str, bool]]:
     """Each word, and whether a blank line comes just before it: then it may be a stray line."""
-    for index, paragraph in enumerate(re.sub("[*+]", r" \g<0> ", section).split("\n\n")):
+    for index, paragraph in enumerate(section.replace("+", " + ").split("\n\n")):
         for place, word in enumerate(_ANNOTATION.sub(" ", paragraph).split()):
             yield word, index > 0 and place == 0

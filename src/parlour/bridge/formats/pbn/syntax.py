@@ -11,17 +11,13 @@ Record = dict[str, Tag]
 
 PLAYED = frozenset({"contract", "auction", "play", "scoretable"})
 OF_THE_DEAL = frozenset({"event", "board", "dealer", "vulnerable", "deal"})
-PLAYERS = ("north", "east", "south", "west")
+TABLE_TAGS = frozenset({"optimumresulttable", "doubledummytricks", "ability", "ddresults"})
+SEATING = ("room", "hometeam", "visitteam", "north", "east", "south", "west", "pairns", "pairew")
 
 _MAKES_A_BOARD = PLAYED | {"deal"}
-_WANTED = _MAKES_A_BOARD | {
-    *(*OF_THE_DEAL, "declarer", "result", "score", "awarded"),
-    *(*PLAYERS, "room", "hometeam", "visitteam", "pairns", "pairew"),
-    *("optimumresulttable", "doubledummytricks", "ability", "ddresults"),
-}
+_WANTED = {*PLAYED, *OF_THE_DEAL, *SEATING, *TABLE_TAGS, "declarer", "result", "score", "awarded"}
 
-_TAG = re.compile(
-    r"""\[ \s*+ (\w++) \s*+
+_TAG = r"""\[ \s*+ (\w++) \s*+
     (?: " ( [^"\\\n]*+
             (?: (?="\])                   # the usual case
               | (?: [^"\\\n]++
@@ -33,10 +29,10 @@ _TAG = re.compile(
       | ([^\[\]\n]*+) )
     (?: \] | \s++\] | )
     ( [^\["]*+ (?: (?=\[) | (?: "[^"\n]*+"? [^\["]*+ )*+ ) )
-    # For speed, pass over the commonest tags that aren't wanted.
-    (?: \[ (?:Site|Date|Scoring|Round) \ "[^"\\\n]*+" \]\n (?=\[) )*+""",
-    re.VERBOSE | re.MULTILINE,
-)
+    (?: \[ (?:%s) "\]\n (?=\[) )*+"""
+# For speed, it passes over the commonest tags that aren't wanted, and those that say nothing.
+_UNWANTED = r'(?:Site|Date|Scoring|Round) \ "[^"\\\n]*+'
+_EMPTY = r'| (?:West|North|East|South|Declarer|Result) \ "\??'
 _COMMENT = re.compile(r'(?:[^"{;%]++|"(?:[^"\\\n]++|\\.)*+"?|(?<=[^\n])%)*+()')
 _BRACE = re.compile("[{}]")
 _LINE_END, _GAP = re.compile("\n"), re.compile("\n\n")
@@ -48,7 +44,7 @@ def without_comments(text: str, report: Report) -> str:
     """The text with its comments and blank lines emptied. Every line keeps its number."""
     if "\t" in text or " \n" in text:
         text = _SPACES_ONLY.sub("\n", text)
-    last = max(map(text.rfind, "{;%"))
+    last = max(map(text.replace(r";Denomination\2R;", 17 * " ").rfind, "{;%"))  # the usual header
     parts, position, line = [], 0, 1
     while position <= last:
         start = _find(_COMMENT, text, position, len(text))
@@ -81,6 +77,13 @@ def records(text: str) -> Iterator[Record]:
         yield record
 
 
+def unescaped(value: str | None) -> str:
+    """The text that a tag's value stands for, with "" for unknown."""
+    if not value or value == "?":
+        return ""
+    return re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
+
+
 def _continues(record: Record, names: Collection[str]) -> bool:
     """Whether tags may join a record: none repeats, nor starts a deal after a second table."""
     if ("deal" in record and "deal" in names) or not record.keys().isdisjoint(names):
@@ -92,14 +95,12 @@ def _continues(record: Record, names: Collection[str]) -> bool:
 def _paragraphs(text: str) -> Iterator[Record]:
     record: Record = {}
     repeats: list[Tag] = []
-    for tag in _TAG.finditer(text):
+    passed_over = _UNWANTED + _EMPTY * ("#" not in text)  # a later tag may inherit the nothing
+    for tag in re.finditer(_TAG % passed_over, text, re.VERBOSE | re.MULTILINE):
         if (name := tag[1].lower()) in _WANTED and record.setdefault(name, tag) is not tag:
             repeats.append(tag)
         if "\n\n" in tag[4]:
-            if repeats:
-                yield from _split_at_repeats([*record.values(), *repeats])
-            else:
-                yield record
+            yield from _split_at_repeats([*record.values(), *repeats]) if repeats else [record]
             record, repeats = {}, []
     yield from _split_at_repeats([*record.values(), *repeats])
 

@@ -33,6 +33,12 @@ def test_distinct_keeps_first_copies_in_order():
     assert list(deals[[2, 0, 2, 1, 0]].distinct()) == [deals[2], deals[0], deals[1]]
 
 
+def test_joined_deals_keep_their_order_and_only_whole_results():
+    solved, plain = Deals(SAMPLE[:3], np.arange(60).reshape(3, 5, 4) % 14), Deals(SAMPLE[3:5])
+    assert (solved[:1] + plain[:0] + solved[1:]).checksum == solved.checksum
+    assert (solved + plain + plain[0]).checksum == Deals(SAMPLE[[0, 1, 2, 3, 4, 3]]).checksum
+
+
 def test_saving_keeps_cards_and_tricks(tmp_path):
     deals = Deals(SAMPLE[:3], np.arange(60).reshape(3, 5, 4) % 14)
     again = Deals.load(deals.save(tmp_path / "deals.npz"))

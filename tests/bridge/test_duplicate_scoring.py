@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from endplay import types as endplay
 
-from parlour.bridge import Board, Contract, Seat, Strain, random_deals
+from parlour.bridge import Board, Contract, Seat, Strain, load_deals, par, random_deals
 from parlour.bridge.scoring import as_contract, conditions, imps, score
 
 
@@ -44,6 +44,27 @@ def test_contracts_are_read_as_players_type_them(contract, expected):
 def test_bad_arguments_are_named(arguments, parameter):
     with pytest.raises(ValueError, match=f"^{parameter} must"):
         score(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("tricks", "vulnerable", "message"),
+    [
+        ([9, 10, 11], [True, False], r"^tricks has shape \(3,\), but vulnerable has \(2,\)$"),
+        ([9.0] * 999 + [9.5], False, r"^tricks must .* not 9\.5$"),
+        (["nine"] * 1000, False, r"^tricks must .* not 'nine'$"),
+        (10, [0.5] * 1000, r"^vulnerable must .{,70}$"),
+    ],
+)
+def test_a_bad_list_gets_a_short_message(tricks, vulnerable, message):
+    with pytest.raises(ValueError, match=message):
+        score("4S", tricks, vulnerable)
+
+
+def test_par_reads_a_boards_table_from_an_array():
+    deals = load_deals(n=1)
+    assert par(Board(deals[0], tricks=deals.tricks[0])) == par(deals.tricks[0].tolist())
+    with pytest.raises(ValueError, match=r"^table must"):
+        par(Board(deals[0], tricks=deals.tricks[0].T))
 
 
 def test_a_pass_is_no_contract_to_play():

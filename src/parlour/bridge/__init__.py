@@ -9,7 +9,7 @@ from parlour.bridge.formats import read_boards, write_gib, write_pbn
 from parlour.bridge.lead import Shown, infer_lead
 from parlour.bridge.predictor import predict_tricks, trick_chances
 from parlour.bridge.scoring import score
-from parlour.bridge.simulation import best_contracts, best_leads, simulate_deals
+from parlour.bridge.simulation import best_contracts, best_leads, compare_plans, simulate_deals
 from parlour.bridge.solver import par, solve
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Strain",
     "best_contracts",
     "best_leads",
+    "compare_plans",
     "infer_lead",
     "load_deals",
     "par",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ _SEATS_FROM = [bytes((seat + card // 13) % 4 for card in range(52)) for seat in 
 
 _PLAIN = str.maketrans("♠♥♦♣♤♡♢♧—–‑−", 2 * SUITS + "----", "\ufe0e\ufe0f")
 _NOT_CARDS = str.maketrans("", "", SUITS + ".-:")
+_SPELT_SUIT = re.compile("(SPADE|HEART|DIAMOND|CLUB)S?")
 _SUIT = re.compile(f"([{SUITS}])")
 _NAMED_HAND = re.compile(rf"\b({'|'.join(SEATS)})[\s:]++((?:[^\s.:]*+\.){{3}}[^\s.]*+)")
 
@@ -27,8 +29,40 @@ class DealError(ValueError):
     """The cards don't make a deal of four hands of thirteen."""
 
 
+class SeatFacts:
+    """What a player holds: a number from a `Deal`, and an array of them from `Deals`.
+
+    It has 4-3-2-1 `points`, the lengths `spades`, `hearts`, `diamonds` and `clubs`, and `balanced`.
+    """
+
+    def __init__(self, held: NDArray[np.bool_]) -> None:
+        suits = held.reshape(*held.shape[:-1], 4, 13)
+        lengths, self._held = suits.sum(axis=-1), held
+        self.spades, self.hearts, self.diamonds, self.clubs = lengths.T
+        self.points = (suits[..., 9:] @ np.arange(1, 5)).sum(axis=-1)
+        self.balanced = np.maximum(3 - lengths, 0).sum(axis=-1) <= 1
+
+    def count(self, cards: str) -> Any:
+        """How many of these cards the player holds: `count("SA HA DA CA")` is the aces."""
+        return self._held[..., card_indices(cards)].sum(axis=-1)
+
+    def has(self, cards: str) -> Any:
+        """Whether the player holds all of these cards."""
+        return self._held[..., card_indices(cards)].all(axis=-1)
+
+
+class Seated:
+    """The `SeatFacts` of each player, for a class that has `owners`."""
+
+    __slots__ = ()
+    north = property(lambda self: SeatFacts(self.owners == Seat.N))
+    east = property(lambda self: SeatFacts(self.owners == Seat.E))
+    south = property(lambda self: SeatFacts(self.owners == Seat.S))
+    west = property(lambda self: SeatFacts(self.owners == Seat.W))
+
+
 @dataclass(frozen=True, slots=True, repr=False)
-class Deal:
+class Deal(Seated):
     """An immutable deal. `str(deal)` is its PBN string, and Jupyter draws it as a diagram.
 
     `seats` has one byte for each card, 2♠..A♠, 2♥..A♥, 2♦..A♦, 2♣..A♣: the seat that holds it.
@@ -60,7 +94,7 @@ class Deal:
             raise TypeError(f"a deal is written as text, not {type(text).__name__}")
         if deal := cls._from_tidy(text):
             return deal
-        text = _plain(text).replace(",", " ")
+        text = plain_cards(text).replace(",", " ")
         if len(named := {SEATS[seat]: hand for seat, hand in _NAMED_HAND.findall(text)}) == 4:
             return cls.from_hands([named[seat] for seat in Seat])
         first, _, rest = text.partition(":")
@@ -143,8 +177,8 @@ def read_hand(text: str, name: str, size: int | None = 13) -> tuple[Card, ...]:
     """The cards of one hand, in deck order. Errors call its holder `name`.
 
     Write the suits from spades down, `AK52.K3.QJ94.A72` or `AK52 K3 QJ94 A72`, or name them,
-    `SAK52 HK3 ...` or `♠AK52 ♥K3 ...`. Either case will do, `10` or `T`, and `-` for a void.
-    With `size=None`, any number of cards will do.
+    `SAK52 HK3 ...`, `♠AK52 ♥K3 ...` or `spades AK52, hearts K3, ...`. Either case will do, `10`
+    or `T`, and `-` for a void. With `size=None`, any number of cards will do.
     """
     if not isinstance(text, str):
         raise DealError(f"{name}'s hand must be text such as 'AK52.K3.QJ94.A72', not {text!r}")
@@ -154,13 +188,33 @@ def read_hand(text: str, name: str, size: int | None = 13) -> tuple[Card, ...]:
     return tuple(DECK[index] for index in sorted(cards))
 
 
-def _plain(text: str) -> str:
-    return text.upper().translate(_PLAIN).replace("10", "T").replace("VOID", "-").strip()
+def read_outline(text: str, name: str) -> tuple[list[int], list[int]]:
+    """A hand with `x` for small cards: the index of each other card, and the suit of each x."""
+    holdings = list(_holdings(plain_cards(text), name))
+    small = [SUITS.index(suit) for suit, ranks in holdings for _ in range(ranks.count("X"))]
+    cards = _card_indices("".join(map("".join, holdings)).replace("X", ""), name)
+    if len(cards + small) != 13:
+        raise DealError(f"{name} holds {len(cards + small)} cards, not 13")
+    return cards, small
+
+
+def card_indices(cards: str) -> list[int]:
+    """The index of each of a few cards, named as in `SA DK` or `♠AK`."""
+    try:
+        return sorted({index for word in cards.split() for index in _card_indices(word, "it")})
+    except (DealError, AttributeError):
+        raise DealError(f"cards must be named as in 'SA DK' or '♠AK', not {cards!r}") from None
+
+
+def plain_cards(text: str) -> str:
+    """The text in capitals, with one spelling of each suit and rank."""
+    text = _SPELT_SUIT.sub(lambda suit: suit[0][0], text.upper().translate(_PLAIN))
+    return text.replace("10", "T").replace("VOID", "-").strip()
 
 
 def _card_indices(text: str, name: str) -> list[int]:
     cards: list[int] = []
-    for suit, holding in _holdings(_plain(text), name):
+    for suit, holding in _holdings(plain_cards(text), name):
         for rank in "".join(holding.replace("-", "").replace(",", "").split()):
             if rank not in RANKS:
                 raise DealError(f"{name}'s hand has {rank!r}, which is not a rank")
@@ -172,7 +226,7 @@ def _card_indices(text: str, name: str) -> list[int]:
 
 def _holdings(text: str, name: str) -> Iterable[tuple[str, str]]:
     """Each suit's letter and the text of its cards."""
-    first, *rest = (part.strip(" \t\n.:;/") for part in _SUIT.split(text))
+    first, *rest = (part.strip(" \t\n.,:;/") for part in _SUIT.split(text))
     if rest and not first:  # each suit comes before its cards
         return zip(rest[::2], rest[1::2], strict=True)
     if rest and not rest[-1]:  # or after them

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from parlour.bridge.deal import Deal, DealError
+from parlour.bridge.deal import Deal, DealError, Seated
 from parlour.study.errors import DataError, require_int
 from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import StrPath
@@ -23,7 +23,7 @@ _SEATS = np.arange(4, dtype=np.int8).reshape(4, 1, 1)
 _RANK_BITS = 1 << np.arange(13, dtype=np.uint16)
 
 
-class Deals:
+class Deals(Seated):
     """A read-only set of valid deals, with their double dummy results if known.
 
     Attributes
@@ -32,9 +32,12 @@ class Deals:
         The seat (N=0, E=1, S=2, W=3) that holds each card, 2♠..A♠, 2♥..A♥, 2♦..A♦, 2♣..A♣.
     tricks : (n, 5, 4) int8, or None
         The declarer's tricks, by strain ♠ ♥ ♦ ♣ NT and declarer N E S W.
+    asked : dict
+        What `simulate_deals` was told, in words, for the headings of charts.
     """
 
     def __init__(self, owners: ArrayLike, tricks: ArrayLike | None = None) -> None:
+        self.asked: dict[str, str] = {}
         self.owners = _small_integers("owners", owners, (52,), 3)
         if not (good := well_dealt(self.owners)).all():
             counts = np.bincount(self.owners[good.argmin()], minlength=4)
@@ -51,8 +54,7 @@ class Deals:
         """Read a file that `save` wrote, or an `.npz` whose bytes are at hand as `content`."""
         from parlour.bridge.formats import read_deals  # the formats build on this module
 
-        path = Path(path).expanduser()
-        if content is None and path.suffix.lower() in (".pbn", ".gib", ".csv", ".gz"):
+        if content is None and Path(path).suffix.lower() in (".pbn", ".lin", ".gib", ".csv", ".gz"):
             return read_deals(path, strict=True)
         arrays, _ = load_arrays(path, "deals", 1, content)
         try:
@@ -61,12 +63,12 @@ class Deals:
             raise DataError(f"{path}: damaged ({error})") from None
 
     def save(self, path: StrPath) -> Path:
-        """Write the format that the suffix names: `.pbn`, `.gib`, `.csv`, or `.npz` if none."""
+        """Write as the suffix says: `.pbn`, `.lin`, `.gib`, `.csv`, or `.npz` if none."""
         from parlour.bridge.formats.writing import writer_for
 
         if write := writer_for(path):
             return write(path, self)
-        return save_arrays(Path(path).expanduser(), "deals", 1, self._arrays())
+        return save_arrays(path, "deals", 1, self._arrays())
 
     @staticmethod
     def from_frame(frame: "pd.DataFrame") -> "Deals":
@@ -104,6 +106,13 @@ class Deals:
 
     def _arrays(self) -> dict[str, Int8Array]:
         return {"owners": self.owners} | ({} if self.tricks is None else {"tricks": self.tricks})
+
+    def __add__(self, other: "Deals | Deal") -> "Deals":
+        """These deals and then the others, with their results if both have them."""
+        parts = [part for part in (self, as_deals(other)) if len(part)] or [self]
+        tables = [part.tricks for part in parts if part.tricks is not None]
+        tricks = np.concatenate(tables) if len(tables) == len(parts) else None
+        return Deals(np.concatenate([part.owners for part in parts]), tricks)
 
     def __len__(self) -> int:
         return len(self.owners)

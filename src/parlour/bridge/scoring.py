@@ -1,6 +1,7 @@
 """Duplicate scores and IMPs."""
 
 from functools import cache
+from reprlib import repr as brief
 from typing import Any, overload
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import Seat, Strain
+from parlour.bridge.deal import plain_cards
 
 Ints = NDArray[np.int64]
 
@@ -38,9 +40,12 @@ def score(contract: Contract | str, tricks: ArrayLike, vulnerable: ArrayLike = F
     """
     taken, at_risk = np.asarray(tricks), np.asarray(vulnerable)
     if taken.dtype.kind not in "iuf" or not np.isin(taken, range(14)).all():
-        raise ValueError(f"tricks must be all that the declarer took, 0 to 13, not {tricks!r}")
+        wrong = next((n for n in taken.ravel().tolist() if n not in range(14)), tricks)
+        raise ValueError(f"tricks must be all that the declarer took, 0 to 13, not {brief(wrong)}")
     if at_risk.dtype.kind not in "biu" or ((at_risk != 0) & (at_risk != 1)).any():
-        raise ValueError(f"vulnerable must be True or False, not {vulnerable!r}")
+        raise ValueError(f"vulnerable must be True or False, not {brief(vulnerable)}")
+    if any(1 != a != b != 1 for a, b in zip(taken.shape[::-1], at_risk.shape[::-1], strict=False)):
+        raise ValueError(f"tricks has shape {taken.shape}, but vulnerable has {at_risk.shape}")
     scores: Ints = _scores(contract)[at_risk.astype(int), taken.astype(int)]
     return scores if scores.ndim else int(scores)
 
@@ -63,6 +68,15 @@ def as_contract(contract: Contract | str) -> Contract:
     return found
 
 
+def as_vulnerability(text: str) -> str:
+    """`None`, `NS`, `EW` or `All`, from any usual spelling."""
+    from parlour.bridge.formats.notation import VULNERABILITIES
+
+    if (who := VULNERABILITIES.get(str(text).strip().upper())) is None:
+        raise ValueError(f"vulnerability must be None, NS, EW or All, not {text!r}")
+    return who
+
+
 def usual_conditions(number: int) -> tuple[Seat, str]:
     """The dealer and vulnerability that duplicate bridge gives a board of that number."""
     lap, seat = divmod(number - 1, 4)
@@ -78,8 +92,7 @@ def conditions(board: Board) -> tuple[Seat, str]:
 def _read(contract: Contract | str) -> Contract | None:
     from parlour.bridge.formats.notation import CONTRACTS, NO_CONTRACT  # the readers score too
 
-    # Phones and chat programs put a variation selector after a suit symbol.
-    text = "".join(str(contract).upper().replace("\ufe0f", "").split())
+    text = "".join(plain_cards(str(contract)).split())
     if text not in CONTRACTS and text not in NO_CONTRACT:
         raise ValueError(f"contract must be written like 4S, 3NT or 5DX, not {contract!r}")
     return CONTRACTS.get(text)

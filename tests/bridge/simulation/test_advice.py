@@ -6,19 +6,50 @@ from endplay import types as endplay
 from endplay.dds import solve_board
 
 from parlour.bridge import (
+    Deals,
     Seat,
     Shown,
     best_contracts,
     best_leads,
+    compare_plans,
     load_deals,
     predict_tricks,
+    read_boards,
     simulate_deals,
 )
+from parlour.bridge.predictor.deal_split import split_deals
 from parlour.study.paths import ROOT
 
 # Twelve top tricks, and a thirteenth if West has the ♠K.
 FINESSE = {"north": "AQ.5432.5432.432", "south": "32.AKQJ.AKQJ.AKQ"}
 STRAINS = {"S": 0, "H": 1, "D": 2, "C": 3, "NT": 4}
+VULNERABILITIES = {"None": "none", "NS": "ns", "EW": "ew", "All": "both"}
+# The greatest difference in points that is worth 0 IMPs, 1 IMP and so on, from Law 78B.
+IMP_TOPS = [10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590, 740, 890, 1090, 1290, 1490]
+IMP_TOPS += [1740, 1990, 2240, 2490, 2990, 3490, 3990]
+
+
+def endplay_score(bid, declarer, tricks, vulnerability):
+    """The declarer's score."""
+    bid, doubles = bid.rstrip("X"), "x" * bid.count("X")
+    contract = endplay.Contract(f"{bid}{declarer}{doubles}")
+    contract.result = tricks - 6 - contract.level
+    return contract.score(endplay.Vul[VULNERABILITIES[vulnerability]])
+
+
+def assert_duel(row, ours, theirs):
+    """The row's IMPs and matchpoints are those of these scores, deal by deal."""
+    gaps = np.subtract(ours, theirs)
+    imps = [np.sign(gap) * sum(abs(gap) > top for top in IMP_TOPS) for gap in gaps]
+    for name, values in {"imps": imps, "matchpoints": (gaps > 0) + (gaps == 0) / 2}.items():
+        assert row[name] == pytest.approx(np.mean(values))
+        assert row[f"{name}_error"] == pytest.approx(np.std(values, ddof=1) / len(gaps) ** 0.5)
+
+
+def turned(deals):
+    """Every hand moved one seat clockwise."""
+    tricks = None if deals.tricks is None else np.roll(deals.tricks, 1, axis=2)
+    return Deals((deals.owners + 1) % 4, tricks)
 
 
 @pytest.mark.parametrize("vulnerable", [False, True])
@@ -63,15 +94,106 @@ def test_weak_hands_pass():
     assert best_contracts(deals).loc[0, ["contract", "score"]].tolist() == ["Pass", 0]
 
 
-@pytest.mark.parametrize(("contract", "declarer"), [("3NT", "S"), ("4♥x", "east")])
-def test_leads_agree_with_endplay(contract, declarer):
+@pytest.mark.parametrize("exact", [False, True])
+def test_one_declarer_has_the_rows_that_it_has_among_both(exact):
+    deals = load_deals(n=20)
+    both = best_contracts(deals, exact=exact).query("declarer != 'N'")
+    south = best_contracts(deals, exact=exact, declarer="south")
+    west = best_contracts(turned(deals), exact=exact, declarer=Seat.W)
+    assert set(south.declarer) == {"S", ""} and set(west.declarer) == {"W", ""}
+    for table in (south, west):
+        scores = dict(zip(both.contract, both.score, strict=True))
+        assert table.score.tolist() == pytest.approx(table.contract.map(scores).tolist(), abs=0.05)
+        assert table.gain.tolist() == pytest.approx((table.score - table.score[0]).tolist())
+
+
+@pytest.mark.parametrize("vulnerability", VULNERABILITIES)
+def test_exact_plans_agree_with_endplay(vulnerability):
+    deals = load_deals(n=30)
+    plans = {
+        "First": lambda deal: "2S N" if deal.north.points > 10 else "1NTX W",
+        "Save": "4HX E",
+        "Redouble": "2SXX N",
+        "Shy": lambda deal: "3NT S" if deal.south.balanced else "Pass",
+    }
+
+    def outcome(plan, deal, table):
+        if (text := plan(deal) if callable(plan) else plan) == "Pass":
+            return 0, True
+        bid, seat = text.split()
+        tricks = int(table[STRAINS[bid[1:].rstrip("X")], Seat[seat]])
+        points = endplay_score(bid, seat, tricks, vulnerability)
+        return points if seat in "NS" else -points, points > 0
+
+    found = {
+        name: np.array([outcome(plan, *each) for each in zip(deals, deals.tricks, strict=True)]).T
+        for name, plan in plans.items()
+    }
+    table = compare_plans(deals, plans, vulnerability, exact=True)
+    assert list(table.index) == list(plans)
+    for name, (scores, made) in found.items():
+        row, gains = table.loc[name], scores - found["First"][0]
+        assert (row.score, row.makes) == pytest.approx((scores.mean(), made.mean()))
+        assert row.gain_error == pytest.approx(gains.std(ddof=1) / 30**0.5)
+        assert_duel(row, scores, found["First"][0])
+
+
+def test_unsolved_deals_are_solved_for_the_contracts_reached():
+    deals = load_deals(n=4)
+    plans = {"A": "2♠ by East", "B": lambda deal: "pass" if deal == deals[1] else "3nt n"}
+    solved = compare_plans(Deals(deals.owners), plans, exact=True, n_jobs=1)
+    assert solved.equals(compare_plans(deals, plans, exact=True))
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_turning_every_seat_by_one_gives_the_other_side_the_same_answer(exact):
+    def plans(north, east):
+        def raised(deal):
+            return f"{2 + (getattr(deal, north).points > 10)}H {north}"
+
+        return {"Defend": f"2S {east}", "Double": f"2SX {east}", "Compete": raised}
+
+    deals = load_deals(n=40)
+    ours = compare_plans(deals, plans("north", "east"), "NS", exact)
+    theirs = compare_plans(turned(deals), plans("east", "south"), "EW", exact)
+    theirs[["score", "gain", "imps"]] *= -1
+    theirs["matchpoints"] = 1 - theirs.matchpoints
+    np.testing.assert_allclose(theirs, ours, rtol=1e-3, atol=1e-3)
+
+
+def test_one_declarer_in_one_strain_takes_one_number_of_tricks():
+    plans = {"One": "1NT N", "Again": "1NT N", "Two": "2NT N"}
+    table = compare_plans(load_deals(n=50), plans)
+    assert table.loc["Again", ["imps", "matchpoints", "imps_error"]].tolist() == [0, 0.5, 0]
+    assert table.matchpoints["Two"] == pytest.approx(table.makes["Two"] / 2, abs=1e-5)
+
+
+def test_the_predictor_compares_two_games_as_the_solver_does():
+    test, games = split_deals(load_deals()).test, Deals(np.empty((0, 52)))
+    for deals in (test, turned(test)):
+        for suit in range(4):  # which takes the place of spades
+            strains = [*np.roll(range(4), -suit), 4]
+            each = Deals(np.roll(deals.owners, -13 * suit, axis=1), deals.tricks[:, strains])
+            points = each.north.points + each.south.points
+            games += each[(abs(points - 26) <= 3) & (each.north.spades + each.south.spades >= 8)]
+    plans = {"3NT": "3NT S", "4S": "4S S"}
+    ours, exact = (compare_plans(games, plans, exact=way).loc["4S"] for way in (False, True))
+    assert len(games) > 2000 and exact.imps > 2
+    assert ours.imps == pytest.approx(exact.imps, abs=0.2)
+    assert ours.matchpoints == pytest.approx(exact.matchpoints, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("contract", "declarer", "vulnerability"), [("3NT", "S", "EW"), ("4♥x", "east", "EW")]
+)
+def test_leads_agree_with_endplay(contract, declarer, vulnerability):
     seat = Seat[declarer[0].upper()]
     hands = {
         seat.left.full_name.lower(): "QJT3.K8642.95.72",
         seat.full_name.lower(): Shown(points=18),
     }
     deals, taken = simulate_deals(4, **hands), {}
-    table = best_leads(deals, contract, declarer, n_jobs=1)
+    table = best_leads(deals, contract, declarer, vulnerability, n_jobs=1)
     for deal in deals:
         theirs = endplay.Deal(str(deal), first=endplay.Player.find(seat.left.name))
         theirs.trump = endplay.Denom.nt if contract == "3NT" else endplay.Denom.hearts
@@ -83,6 +205,16 @@ def test_leads_agree_with_endplay(contract, declarer):
     errors = {card: np.std(each, ddof=1) / 2 for card, each in taken.items()}
     assert table.tricks_error.to_dict() == pytest.approx(errors)
     assert table.beats.is_monotonic_decreasing
+    bid = contract.replace("♥x", "HX")
+    scores = {
+        card: [-endplay_score(bid, seat.name, n, vulnerability) for n in each]
+        for card, each in taken.items()
+    }
+    assert table.imps.any()
+    for card, row in table.iterrows():
+        assert_duel(row, scores[card], scores[table.index[0]])
+    swapped = {"EW": "NS"}[vulnerability]
+    assert best_leads(turned(deals), contract, seat.left, swapped, n_jobs=1).equals(table)
 
 
 @pytest.mark.parametrize(
@@ -93,6 +225,12 @@ def test_leads_agree_with_endplay(contract, declarer):
         (lambda deals: best_leads(deals), "West leads against South, and must hold the same"),
         (lambda deals: best_leads(deals, "8S"), "contract must be"),
         (lambda deals: best_leads(deals, declarer="me"), "declarer must be"),
+        (lambda deals: best_contracts(deals, declarer="NS"), "declarer must be"),
+        (lambda deals: compare_plans(deals, ["4S N"]), "plans must be a dict"),
+        (lambda deals: compare_plans(deals, {"Game": "4S"}), "contract and its declarer.* '4S'"),
+        (lambda deals: compare_plans(deals, {"Game": lambda deal: None}), "not 'None'"),
+        (lambda deals: compare_plans(deals, {"Game": "8S N"}), "contract must be"),
+        (lambda deals: compare_plans(deals, {"Game": "4S N"}, True), "vulnerability must be"),
     ],
 )
 def test_bad_input_is_explained(call, message):
@@ -100,9 +238,39 @@ def test_bad_input_is_explained(call, message):
         call(simulate_deals(3, **FINESSE))
 
 
-def test_the_examples_in_the_docs_run():
-    page, names = (ROOT / "docs" / "contracts.md").read_text(encoding="utf-8"), {}
-    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(example, names)
+@pytest.fixture(scope="module")
+def examples():
+    """Each heading of the docs, and its code."""
+    page = (ROOT / "docs" / "contracts.md").read_text(encoding="utf-8")
+    sections = (section.partition("\n") for section in re.split(r"(?m)^#+ ", page)[1:])
+    return {
+        head: "".join(re.findall(r"(?s)```python\n(.*?)```", text)) for head, _, text in sections
+    }
+
+
+@pytest.mark.parametrize(
+    ("question", "as_the_docs_say"),
+    [
+        ("Should a 4-3-3-3 hand use Stayman?", lambda t: 0 < abs(t.imps["Stayman"]) < 0.5),
+        ("Should I raise a weak two?", lambda t: t.imps["Raise"] > 5),
+        (
+            "What should I lead at matchpoints?",
+            lambda t: t.index[0] in ("DQ", "DJ", "DT") and t.beats.idxmax() == "HA",
+        ),
+        ("Should we sacrifice?", lambda t: t.imps["Sacrifice"] > 4),
+        ("Is there a slam opposite one ace?", lambda t: t.makes["Slam"] > 2 / 3),
+    ],
+)
+def test_the_docs_answer_five_questions_in_a_few_lines(examples, question, as_the_docs_say):
+    names = {}
+    exec(examples["Five questions"] + examples[question], names)
+    assert examples[question].count("\n") < 10
+    assert as_the_docs_say(names["answer"])
+
+
+def test_the_other_examples_in_the_docs_run(examples, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec("".join(code for head, code in examples.items() if not head.endswith("?")), names)
     assert names["contracts"].contract[0] == "3NT"
-    assert len(names["leads"]) == 13
+    assert [board.number for board in read_boards("class.pbn")] == list(range(1, 17))

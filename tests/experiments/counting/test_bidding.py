@@ -1,14 +1,20 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
-from parlour.bridge import Deal, Seat, load_deals, score
-from parlour.bridge.points import WORK, PointCount
+from parlour.bridge import Deal, Deals, Seat, load_deals, score
+from parlour.bridge.points import BAMBERGER, WORK, PointCount
+from parlour.experiments import compare_counts
 from parlour.experiments.counting.bidding import (
     chances_by_count,
     choices,
+    gain,
     plausible_contract,
     results,
+    rule_table,
 )
+from parlour.experiments.counting.contracts import draw_split
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +43,47 @@ def test_a_rule_sees_neither_the_results_nor_the_defenders_cards(split):
     train, test = split
     swapped = type(test)(np.where(test.owners % 2, 4 - test.owners, test.owners))
     assert (chances_by_count(WORK, train, swapped) == chances_by_count(WORK, train, test)).all()
+
+
+def test_a_count_that_looks_for_the_results_finds_none(split):
+    def peeking(deals, trumps):
+        return WORK(deals) if deals.tricks is None else deals.tricks[:, trumps]
+
+    assert (chances_by_count(peeking, *split) == chances_by_count(WORK, *split)).all()
+
+
+def test_a_count_that_looks_at_the_defenders_cards_learns_nothing(split):
+    def finessing(deals, trumps):
+        return WORK(deals) + (deals.owners[:, 11::13] == Seat.W).sum(axis=1, keepdims=True)
+
+    train, test = split
+    swapped = Deals(np.where(test.owners % 2, 4 - test.owners, test.owners))
+    either_way = (chances_by_count(finessing, train, deals) for deals in (test, swapped))
+    assert np.array_equal(*either_way)
+
+
+def test_a_gain_is_in_imps_for_the_first_bidder():
+    deals = Deals(load_deals(n=4).owners, np.full((4, 5, 4), 10))
+    game, part_score = np.zeros((2, 1, 4, 5, 14))
+    game[..., 0, 10] = part_score[..., 0, 9] = 1  # 4S, against 1S with three overtricks
+    for (vulnerable, imps), sign in product([(False, 6), (True, 10)], [1, -1]):
+        assert gain(*[game, part_score][::sign], deals, vulnerable) == (sign * imps,) * 3
+    assert gain(game[:, :2], part_score, deals, False, by=np.sign).estimate == 1
+
+
+def test_the_test_bench_finds_the_same_gain():
+    protocol = {"n_train": 300, "n_test": 200, "n_seeds": 2, "seed": 1, "n_jobs": 1}
+    sets, test = draw_split(None, **protocol)
+    sides = [[chances_by_count(count, each, test) for each in sets] for count in (BAMBERGER, WORK)]
+    table = compare_counts([], **protocol)[["gain", "gain low", "gain high"]]
+    for name, vulnerable in {"bidding": False, "bidding, vulnerable": True}.items():
+        assert list(table.loc[(name, "Bamberger")]) == pytest.approx(gain(*sides, test, vulnerable))
+
+
+def test_works_rule_finds_the_textbook_games():
+    table = rule_table(WORK, load_deals(n=5000), [19, 27])
+    assert table[27].tolist() == ["3NT", "4M", "4M"]
+    assert all(bid[0] in "P1" for bid in table[19])
 
 
 def test_a_rules_chances_are_calibrated(split):

@@ -6,6 +6,8 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import NDArray
 
+from parlour.bridge.cards import DECK
+from parlour.bridge.deal import card_indices
 from parlour.bridge.lead.distribution import HandDistribution
 from parlour.bridge.lead.holdings import LENGTH, POINTS, Ints
 
@@ -16,10 +18,11 @@ _SHORTNESS = np.clip(3 - LENGTH, 0, 2)  # of a holding; a balanced hand's add up
 
 @dataclass(frozen=True, kw_only=True)
 class Shown:
-    """Limits on one hand's suit lengths, high card points (4-3-2-1) and shape.
+    """Limits on one hand's suit lengths, high card points (4-3-2-1), shape and cards.
 
     Lengths and points are exact numbers or inclusive ranges. A hand is `balanced` if it has no
-    void or singleton and at most one doubleton: 4-3-3-3, 4-4-3-2 or 5-3-3-2.
+    void or singleton and at most one doubleton: 4-3-3-3, 4-4-3-2 or 5-3-3-2. It holds all of
+    `cards`, as in `"SA DK"`. For a hand that fits one `Shown` or another, join them with `|`.
 
     Examples
     --------
@@ -33,11 +36,24 @@ class Shown:
     clubs: Limits = None
     points: Limits = None
     balanced: bool | None = None
+    cards: str = ""
+    others: tuple["Shown", ...] = ()  # the alternatives that `|` adds
 
     def __post_init__(self) -> None:
         self.ranges()
+        card_indices(self.cards)
         if not isinstance(self.balanced, bool | np.bool_ | None):
             raise ValueError(f"balanced must be True, False or None, not {self.balanced!r}")
+
+    @property
+    def options(self) -> tuple["Shown", ...]:
+        """The alternatives, each on its own. A hand must fit at least one."""
+        return replace(self, others=()), *self.others
+
+    def __or__(self, other: "Shown") -> "Shown":
+        if not isinstance(other, Shown):
+            raise ValueError(f"| joins one Shown to another, not to {other!r}")
+        return replace(self, others=self.others + other.options)
 
     def ranges(self) -> dict[str, tuple[int, int]]:
         """The lowest and highest value of each length, and of the points, where limited."""
@@ -49,6 +65,7 @@ class Shown:
         values = dict(zip(SUIT_NAMES, LENGTH[hands].T, strict=True))
         values["points"] = POINTS[hands].sum(axis=1)
         tests = [_within(values[name], limits) for name, limits in self.ranges().items()]
+        tests += [hands[:, card // 13] >> card % 13 & 1 for card in card_indices(self.cards)]
         if self.balanced is not None:
             tests.append((_SHORTNESS[hands].sum(axis=1) <= 1) == self.balanced)
         return np.asarray(np.all([np.ones(len(hands), bool), *tests], axis=0))
@@ -60,7 +77,8 @@ class Shown:
         ]
         if self.balanced is not None:
             parts.append("a balanced hand" if self.balanced else "an unbalanced hand")
-        return ", ".join(parts) or "nothing"
+        parts += [f"the {DECK[card]}" for card in card_indices(self.cards)]
+        return "; or ".join([", ".join(parts) or "nothing", *map(str, self.others)])
 
 
 def _range(name: str, limits: object) -> tuple[int, int]:
@@ -85,6 +103,8 @@ def constrain(
             continue
         if not isinstance(shown, Shown):
             raise TypeError(f"{role} must be a Shown, such as Shown(hearts=6), not {shown!r}")
+        if shown.others:
+            raise ValueError(f"{role} must be one Shown: only simulate_deals takes alternatives")
         pairs = zip(hands.holdings, hands.hidden, strict=True)
         held = [own if role == "leader" else own ^ hidden for own, hidden in pairs]
         for name, limits in shown.ranges().items():
@@ -95,6 +115,8 @@ def constrain(
             else:
                 suit = SUIT_NAMES.index(name)
                 hands = hands.reweighted(suit, 1.0 * _within(LENGTH[held[suit]], limits))
+        for suit, rank in (divmod(card, 13) for card in card_indices(shown.cards)):
+            hands = hands.reweighted(suit, 1.0 * (held[suit] >> rank & 1))
         if shown.balanced is not None:
             allowed = (np.arange(4 * _SHORTNESS.max() + 1) <= 1) == shown.balanced
             hands = hands.tallied([_SHORTNESS[masks] for masks in held], 1.0 * allowed)

@@ -2,34 +2,42 @@
 
 The seat whose limits are rarest is drawn exactly from the hands that fit. The other cards are
 shuffled, and a deal that breaks another seat's limits is thrown away whole, which keeps it uniform.
+No limit tells apart the small cards that nobody names. So an `x` is dealt as any one of them, and
+they are then shuffled among their holders.
 """
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from itertools import product
+from math import comb
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from parlour.bridge.cards import Seat
-from parlour.bridge.deal import DealError, read_hand
+from parlour.bridge.cards import DECK, Seat
+from parlour.bridge.deal import DealError, card_indices, read_outline
 from parlour.bridge.deals import Deals, Int8Array, holding_masks
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.holdings import BITS, Hand
-from parlour.bridge.lead.shown import Shown, constrain
+from parlour.bridge.lead.holdings import BITS, Hand, Ints
+from parlour.bridge.lead.shown import SUIT_NAMES, Shown, constrain
 from parlour.bridge.simulation.conflicts import refuse_conflicts
 from parlour.study.errors import require_int
 
+Known = str | Shown | None
 _UNDEALT = -1
 _BATCH = 100_000  # the most deals tried at once: a fraction of a second
+_RARE = 10  # limits are seldom met if it takes more tries than this to find a deal
 
 
 def simulate_deals(
     n: int,
     seed: int = 0,
     *,
-    north: str | Shown | None = None,
-    east: str | Shown | None = None,
-    south: str | Shown | None = None,
-    west: str | Shown | None = None,
+    north: Known = None,
+    east: Known = None,
+    south: Known = None,
+    west: Known = None,
+    where: Callable[[Deals], ArrayLike] | None = None,
     timeout: float = 10.0,
 ) -> Deals:
     """Draw `n` independent deals, uniformly from those that fit what is known of each seat.
@@ -37,8 +45,10 @@ def simulate_deals(
     Parameters
     ----------
     north, east, south, west
-        A hand such as ``"AK52.K3.QJ94.A72"`` or ``"♠AK52 ♥K3 ♦QJ94 ♣A72"``, or the limits that it
-        has `Shown`. Leave out a seat of which nothing is known.
+        A hand such as ``"AK52.K3.QJ94.A72"`` or ``"♠AKxx ♥Kx ♦QJ9x ♣Axx"``, where an x is any of
+        2 to 9, or the limits that it has `Shown`. Leave out a seat of which nothing is known.
+    where
+        Any other test, from `Deals` to one bool a deal: ``lambda deals: deals.east.has("SK")``.
     timeout
         Seconds after which to give up on limits that are seldom met together.
 
@@ -56,71 +66,121 @@ def simulate_deals(
     if not (isinstance(timeout, int | float) and timeout > 0):
         raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
     rng, deadline = np.random.default_rng(require_int("seed", seed)), time.monotonic() + timeout
-    known, limits = _read_seats(dict(zip(Seat, (north, east, south, west), strict=True)))
-    unknown = [seat for seat in Seat if seat not in known]
-    left: Hand = tuple(((known == _UNDEALT).reshape(4, 13) @ (1 << np.arange(13))).tolist())
-    first, hands, unchecked = _rarest(left, unknown, limits)
+    seats = dict(zip(Seat, (north, east, south, west), strict=True))
+    known, alike = _read_seats(seats)
+    limits = {seat: given for seat, given in seats.items() if isinstance(given, Shown)}
+    unknown = [seat for seat in Seat if not isinstance(seats[seat], str)]
+    first, hands, drawn = _rarest(known, unknown, limits)
     kept, found, tried = [np.empty((0, 52), np.int8)], 0, 0
     while found < n:
-        if unchecked and tried and time.monotonic() > deadline:
-            rate = f"1 in {tried / found:,.0f}" if found else "none"
+        if tried > _RARE * found and time.monotonic() > deadline:
+            rate = f"1 in {tried / found:,.0f}" if found else f"0 in {tried:,}"
             raise ValueError(
                 f"these limits are too rare: {found:,} of the {n:,} deals turned up in "
-                f"{timeout:g} seconds, a rate of {rate} of {tried:,} tried. Widen the limits, ask "
-                "for fewer deals or raise timeout"
+                f"{timeout:g} seconds, a rate of {rate}. Widen the limits, ask for fewer deals or "
+                "raise timeout"
             )
-        size = min((n - found) * (tried + 1) // (found + 1) + 5000 * bool(unchecked), _BATCH)
+        spare = 5000 * bool(limits.keys() - drawn)
+        size = min((n - found) * (tried + 1) // (found + 1) + spare, _BATCH)
         owners = np.tile(known, (size, 1))
-        if first is not None and hands is not None:
-            owners[BITS.astype(bool)[hands.sample(size, rng)].reshape(size, 52)] = first
-        _shuffle_rest(owners, [seat for seat in unknown if seat != first], rng)
-        for seat, shown in unchecked.items():
-            owners = owners[shown.allows(holding_masks(owners)[:, seat])]
+        if hands:
+            owners[BITS.astype(bool)[_draw(hands, size, rng)].reshape(size, 52)] = first
+        _shuffle_rest(owners, rng)
+        for seat, shown in limits.items():
+            if seat not in drawn or shown.others:
+                masks = holding_masks(owners)[:, seat]
+                fits = np.sum([option.allows(masks) for option in shown.options], axis=0)
+                # A hand that fits several options was drawn that many times too often.
+                owners = owners[rng.random(len(fits)) * fits < 1 if seat in drawn else fits > 0]
         if not tried and not len(owners):
-            refuse_conflicts(left, unknown, limits)
-        kept.append(owners)
-        found, tried = found + len(owners), tried + size
-    return Deals(np.concatenate(kept)[:n])
+            refuse_conflicts(_left(known, unknown), unknown, limits)
+        for cards in alike:
+            owners[:, cards] = rng.permuted(owners[:, cards], axis=1)
+        kept.append(_passing(where, owners) if where is not None and len(owners) else owners)
+        found, tried = found + len(kept[-1]), tried + size
+    deals = Deals(np.concatenate(kept)[:n])
+    deals.asked = {seat.full_name: str(given) for seat, given in seats.items() if given is not None}
+    deals.asked |= {} if where is None else {"Also": "a test of your own"}
+    return deals
 
 
-def _read_seats(seats: Mapping[Seat, object]) -> tuple[Int8Array, dict[Seat, Shown]]:
-    """The owner of each known card, and the limits of each seat that has some."""
-    owners, limits = np.full(52, _UNDEALT, np.int8), {}
+def _read_seats(seats: Mapping[Seat, Known]) -> tuple[Int8Array, list[Ints]]:
+    """The owner of each known card, and for each suit with an x, the cards that it may be."""
+    owners, small, named = np.full(52, _UNDEALT, np.int8), np.zeros((4, 4), int), set[int]()
     for seat, given in seats.items():
         if isinstance(given, Shown):
-            limits[seat] = given
+            options = [set(card_indices(option.cards)) for option in given.options]
+            cards, named = sorted(set.intersection(*options)), named.union(*options)
         elif isinstance(given, str):
-            for card in read_hand(given, seat.full_name):
-                if owners[card.index] != _UNDEALT:
-                    holders = f"{Seat(owners[card.index]).full_name} and to {seat.full_name}"
-                    raise DealError(f"{card} is dealt twice, to {holders}")
-                owners[card.index] = seat
-        elif given is not None:
+            cards, suits = read_outline(given, seat.full_name)
+            small[:, seat] = np.bincount(suits, minlength=4)
+        elif given is None:
+            continue
+        else:
             raise ValueError(
                 f"{seat.full_name.lower()} must be a hand such as 'AK52.K3.QJ94.A72', or limits "
                 f"such as Shown(points=(15, 17)), not {given!r}"
             )
-    return owners, limits
+        for card in cards:
+            if owners[card] != _UNDEALT:
+                holders = f"{Seat(owners[card]).full_name} and to {seat.full_name}"
+                raise DealError(f"{DECK[card]} is dealt twice, to {holders}")
+            owners[card] = seat
+    alike = []
+    for suit in np.flatnonzero(small.any(axis=1)):
+        free, name = 13 * suit + np.flatnonzero(owners[13 * suit :][:8] < 0), SUIT_NAMES[suit]
+        if (wanted := small[suit].sum()) > len(free):
+            raise DealError(f"{wanted} {name} are x, but only {len(free)} of 2 to 9 are left")
+        if named.intersection(free):
+            raise ValueError(f"with an x in {name}, all alternatives must name the same small ones")
+        owners[free[:wanted]] = np.repeat(range(4), small[suit])
+        alike.append(free)
+    return owners, alike
+
+
+def _left(known: Int8Array, seats: list[Seat]) -> Hand:
+    """The cards that these seats may hold."""
+    return tuple(holding_masks(np.isin(known, [_UNDEALT, *seats]).view(np.int8))[1].tolist())
 
 
 def _rarest(
-    left: Hand, unknown: list[Seat], limits: Mapping[Seat, Shown]
-) -> tuple[Seat | None, HandDistribution | None, dict[Seat, Shown]]:
-    """The seat to draw exactly, its hands, and the limits that remain to be checked."""
+    known: Int8Array, unknown: list[Seat], limits: Mapping[Seat, Shown]
+) -> tuple[Seat, list[HandDistribution], list[Seat]]:
+    """The seat to draw exactly, its hands under each option, and the seats that it settles."""
     if not limits:
-        return None, None, {}
-    every_hand = HandDistribution.uniform(left, 13)
-    if len(unknown) == 2:  # one hand settles the other
-        choices = {unknown[0]: constrain(every_hand, *map(limits.get, unknown))}
-    else:
-        choices = {seat: constrain(every_hand, shown, None) for seat, shown in limits.items()}
-    first = min(choices, key=lambda seat: choices[seat].weight)
-    if not choices[first].possible:
-        refuse_conflicts(left, unknown, limits)
-    others = [seat for seat in limits if seat != first and len(unknown) > 2]
-    return first, choices[first], {seat: limits[seat] for seat in others}
+        return Seat.N, [], []
+    choices, n_free = [], int((known == _UNDEALT).sum())
+    for seats in [unknown] if len(unknown) == 2 else [[seat] for seat in limits]:
+        # Of two unknown hands, one settles the other.
+        every_hand = HandDistribution.uniform(_left(known, seats), 13)
+        own, other = (limits.get(seat, Shown()).options for seat in (*seats, None)[:2])
+        hands = [constrain(every_hand, *pair) for pair in product(own, other)]
+        if not (hands := [each for each in hands if each.possible]):
+            refuse_conflicts(_left(known, unknown), unknown, limits)
+        share = sum(each.weight for each in hands) / comb(n_free, 13 - sum(known == seats[0]))
+        choices.append((share, (seats[0], hands, seats)))
+    return min(choices, key=lambda choice: choice[0])[1]
 
 
-def _shuffle_rest(owners: Int8Array, seats: list[Seat], rng: np.random.Generator) -> None:
-    places = np.tile(np.repeat(seats, 13), (len(owners), 1))
+def _draw(hands: list[HandDistribution], size: int, rng: np.random.Generator) -> Ints:
+    """Hands from each of the distributions, in proportion to its weight."""
+    weights = np.array([each.weight for each in hands])
+    sizes = rng.multinomial(size, weights / weights.sum())
+    drawn = np.concatenate([each.sample(n, rng) for each, n in zip(hands, sizes, strict=True)])
+    return rng.permutation(drawn) if hands[1:] else drawn
+
+
+def _shuffle_rest(owners: Int8Array, rng: np.random.Generator) -> None:
+    room = [13 - (owners[0] == seat).sum() for seat in Seat]
+    places = np.tile(np.repeat(range(4), room), (len(owners), 1))
     owners[owners == _UNDEALT] = rng.permuted(places, axis=1).ravel()
+
+
+def _passing(where: Callable[[Deals], ArrayLike], owners: Int8Array) -> Int8Array:
+    passes = np.asarray(where(Deals(owners)) if callable(where) else None)
+    if passes.shape != (len(owners),) or passes.dtype != bool:
+        raise ValueError(
+            "where must be a function that gives True or False for each deal, such as "
+            "lambda deals: (deals.east.spades >= 4) & (deals.west.points < 8)"
+        )
+    return owners[passes]

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import SEATS, Seat, Strain
 from parlour.bridge.deal import Deal
-from parlour.bridge.formats.notation import VULNERABILITIES
-from parlour.bridge.scoring import conditions
+from parlour.bridge.scoring import as_vulnerability, conditions
 from parlour.bridge.solver.dds_client import ask
 from parlour.bridge.solver.tricks import solve
 
@@ -56,9 +55,7 @@ def par(
     seat = SEATS.get(first.strip().upper()) if isinstance(first, str) else first
     if seat is None or seat not in range(4):
         raise ValueError(f"dealer must be N, E, S or W, not {dealer!r}")
-    who = VULNERABILITIES.get(str(vulnerability or usual[1]).strip().upper())
-    if who is None:
-        raise ValueError(f"vulnerability must be None, NS, EW or All, not {vulnerability!r}")
+    who = as_vulnerability(vulnerability or usual[1])
     score, ways = ask("par", _tricks(table), int(seat), ("None", "All", "NS", "EW").index(who))
     # A sacrifice is always doubled.
     contracts = (
@@ -70,7 +67,7 @@ def par(
 
 def _tricks(table: ArrayLike | Deal | Board) -> object:
     if isinstance(table, Board):
-        table = table.tricks or table.deal
+        table = table.deal if table.tricks is None else table.tricks
     tricks = np.asarray(solve(table) if isinstance(table, Deal) else table)
     if tricks.shape not in ((5, 4), (1, 5, 4)) or not np.isin(tricks, range(14)).all():
         raise ValueError("table must be a Board, a Deal, or 5 strains by 4 declarers' tricks")

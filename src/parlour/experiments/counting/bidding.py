@@ -3,35 +3,34 @@
 North-South see their two hands, East-West stay silent, South declares, and play is double dummy.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from parlour.bridge.board import Contract
 from parlour.bridge.cards import Seat, Strain
-from parlour.bridge.deal import Deal
+from parlour.bridge.deal import Deal, SeatFacts
 from parlour.bridge.deals import Deals, holding_masks
-from parlour.bridge.points import WORK
-from parlour.bridge.scoring import Ints, score
+from parlour.bridge.points import Count, PointCount, counted
+from parlour.bridge.scoring import Ints, imps, score
+from parlour.experiments.counting.fitting import fit_count
 from parlour.study.arrays import Floats
+from parlour.study.stats import Interval, crossed_interval
 
-Count = Callable[[Deals, int], NDArray[np.float64]]
-
-_WORK_BY_CARD = np.tile(np.pad(WORK.honours, (0, 9))[::-1], 4)
 _STEPS_A_TRICK = 20  # how finely a rule tells estimates apart
 _BLUR = 0.2  # in tricks: a rule learns from the training deals with estimates about this close
 
 
 def plausible_contract(deal: Deal, seat: Seat) -> Contract:
     """A textbook contract for made-up boards, from the cards of `seat` and its partner alone."""
-    side = [seat, seat.partner]
-    fits = np.bitwise_count(holding_masks(deal.owners)[side]).sum(axis=0).tolist()
+    side = SeatFacts(deal.owners % 2 == seat % 2)
+    fits = side.spades, side.hearts, side.diamonds, side.clubs
     playable = [suit for suit, fit in enumerate(fits) if fit >= (8 if suit <= Strain.H else 9)]
     strain = Strain(max(playable, key=fits.__getitem__, default=Strain.NT))
-    points = int(_WORK_BY_CARD[deal.owners % 2 == seat % 2].sum())
+    points = int(side.points)
     level = 1 + (strain != Strain.NT) + (points >= 23) + (points >= 25)
     return Contract(6 if points >= 33 else level, strain)
 
@@ -74,22 +73,57 @@ def results(chances: Floats, deals: Deals, vulnerable: bool) -> Ints:
     return np.asarray(_scores(vulnerable)[level, strain, tricks])
 
 
+def rule_table(count: PointCount, train: Deals, totals: Sequence[int]) -> pd.DataFrame:
+    """The commonest bid of a count's rule, not vulnerable, by points and the best major fit."""
+    levels, strains = choices(chances_by_count(count, train, train), vulnerable=False)
+    names = np.array(["M", "M", "m", "m", "NT"])[strains]
+    bids = pd.Series(np.where(levels, np.char.add(levels.astype(str), names), "Pass"))
+    majors = np.bitwise_count(holding_masks(train.owners)[:, ::2, :2]).sum(axis=1).max(axis=1)
+    fits = np.array(["7 or fewer", "8", "9 or more"])[majors.clip(7, 9) - 7]
+    points = counted(count, train, Strain.NT)[:, ::2].sum(axis=1).round().astype(int)
+    table = bids.groupby([fits, points]).agg(lambda each: each.mode()[0]).unstack()
+    table = table.reindex(columns=list(totals)).fillna("")
+    return table.rename_axis(index="best major fit", columns=f"{count.name} points")
+
+
+def by_fitted_count(train: Deals, test: Deals) -> Floats:
+    """`chances_by_count` for our two counts, for suits and no-trump, both fitted on `train`."""
+    by_strain = 4 * [fit_count(train, "suits")] + [fit_count(train, "no-trump")]
+    return chances_by_count(lambda deals, trumps: by_strain[trumps](deals, trumps), train, test)
+
+
+def gain(
+    ours: Sequence[Floats], theirs: Sequence[Floats], test: Deals, vulnerable: bool, by: Any = imps
+) -> Interval:
+    """IMPs a board gained by bidding on `ours`, which may cover only the first of the deals.
+
+    Each side has trick chances from each training set, or one lot that stands for them all.
+    Differences in score are measured `by` IMPs, or by any other function of them.
+    """
+    n = len(ours[0])
+    first, second = (
+        np.array([results(chances[:n], test[:n], vulnerable) for chances in side])
+        for side in (ours, theirs)
+    )
+    return crossed_interval(by(first - second), np.arange(n))
+
+
 @cache
 def _scores(vulnerable: bool) -> Ints:
     """Undoubled scores, by level, strain and tricks taken."""
-    table = np.zeros((8, 5, 14), np.int64)
-    for level, strain in product(range(1, 8), Strain):
-        table[level, strain] = score(Contract(level, strain), np.arange(14), vulnerable)
-    return table
+    bids = [[f"{level}{strain}" if level else "Pass" for strain in Strain] for level in range(8)]
+    return np.array([[score(bid, np.arange(14), vulnerable) for bid in row] for row in bids])
 
 
 def _clues(count: Count, deals: Deals) -> Floats:
     """For each deal and strain: North-South's points, their trumps, and their best other fit."""
     fits = np.bitwise_count(holding_masks(deals.owners)[:, ::2]).sum(axis=1)
-    clues = []
+    # A count sees neither the results nor who holds which of the defenders' cards.
+    theirs, clues = deals.owners % 2, []
+    seen = Deals(np.where(theirs, 1 + 2 * (theirs.cumsum(axis=1) % 2), deals.owners))
     for strain in Strain:
         is_trumps = np.arange(4) == strain
-        points = count(deals, strain)[:, ::2].sum(axis=1)
+        points = counted(count, seen, strain)[:, ::2].sum(axis=1)
         trumps = fits[:, is_trumps].sum(axis=1, keepdims=True) > np.arange(3, 11)
         other = fits[:, ~is_trumps].max(axis=1, keepdims=True) > np.arange(7, 10)
         clues.append(np.column_stack([np.ones(len(deals)), points, trumps, other]))

@@ -1,28 +1,38 @@
 """Notebook 10's tables, figures and claims."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
-from parlour.bridge import Deals, load_deals
+from parlour.bridge import Deals, compare_plans, load_deals
 from parlour.bridge.formats.reading import require_source
 from parlour.bridge.predictor.deal_split import split_deals
 from parlour.bridge.predictor.model import Predictor
+from parlour.experiments.counting.bidding import gain
 from parlour.experiments.counting.contracts import draw_split
-from parlour.experiments.final_contract import advice_figures as advice
-from parlour.experiments.final_contract.bidders import gain
-from parlour.study import Criterion, Experiment, Interval, step
+from parlour.experiments.final_contract import answers
+from parlour.study import Criterion, Experiment, Interval, Verdict, step
 from parlour.study.arrays import Floats
 from parlour.study.errors import require_int
+from parlour.study.files import array_checksum, csv_text
 from parlour.study.plots import dots_figure, interval_table
+from parlour.study.record.claims import plain
 
 _LEAST = {"seed": 0, "n_train": 100, "n_test": 10, "n_seeds": 1, "n_layouts": 1}
 _LEAST |= {"n_network": 10, "n_samples": 2, "n_lead_samples": 2}
 _CONDITIONS = {"Not vulnerable": "bidding", "Vulnerable": "bidding, vulnerable"}
 _AXIS = "IMPs a board gained on Work's rule, with a 95% interval"
-_N_SHOWN = 8  # contracts
+_ANY = "any strain"
+_SMALL = 0.1  # IMPs a board: about three in a session
+_FINDINGS = (
+    ("fitted-count-bids", "Fitted count", "Work's count", "A player can add it up at the table."),
+    ("fitted-count-bids-fair", "Fitted count", "Work with shortness", "Both value short suits."),
+    ("network-bids", "Network", "Work's count", "It sees both hands, which no auction can tell."),
+)
 
 
 class ContractExperiment(Experiment):
@@ -56,28 +66,43 @@ class ContractExperiment(Experiment):
         return sets, test[:n_test]
 
     @step
-    def judge_counts(self, comparison: pd.DataFrame, better: Criterion) -> None:
-        """Draw the bidding tests of `compare_counts`, and judge Bamberger's count."""
+    def judge_counts(
+        self,
+        comparison: pd.DataFrame,
+        better: Criterion,
+        readings: Mapping[tuple[str, str], Interval] | None = None,
+        control: tuple[str, Interval] | None = None,
+    ) -> None:
+        """Draw the bidding tests of `compare_counts`, and judge Bamberger's count.
+
+        `readings` are its gains by vulnerability and strains; by default, the two in `comparison`.
+        """
         gains = comparison[["gain", "gain low", "gain high"]]
         panels = {title: pd.DataFrame(gains.loc[test]) for title, test in _CONDITIONS.items()}
         panels = {title: table.drop("Work") for title, table in panels.items()}
         self.table("counts", pd.concat(panels, names=["conditions"]))
         figure = dots_figure(panels, "Does another count bid better than Work's?", _AXIS, line=0)
         self.figure("counts", figure, alt="IMPs a board that each count gains on Work's count")
-        values = {title: Interval(*table.loc["Bamberger"]) for title, table in panels.items()}
-        for title, value in values.items():
-            headline = title == "Not vulnerable"
-            self.claim(
-                "bamberger-bids" if headline else "bamberger-bids-vulnerable",
-                source="Dharmalingam, abstract, §7 and §8",
-                says="Bamberger's count is better than Work's for bidding the final contract",
-                measured=f"IMPs a board gained by bidding on Bamberger's count, {title.lower()}",
-                value=value,
-                criterion=better,
-                evidence_for="" if headline else "bamberger-bids",
-                note="The paper gives no bidding rule, so we fit one to each count alike.",
-                number_format="+.3f",
-            )
+        if readings is None:
+            readings = {(t.lower(), _ANY): Interval(*panels[t].loc["Bamberger"]) for t in panels}
+        claim = self.readings(
+            "bamberger-bids",
+            interval_table(readings, "the vulnerability", "the strains"),
+            axis="IMPs a board gained on Work's rule",
+            chosen={"the strains": _ANY},
+            ids={("vulnerable", _ANY): "bamberger-bids-vulnerable"},
+            control=control,
+            criterion=better,
+            source="Dharmalingam, §7 and §8",
+            says="Bamberger's count gives better results, and is the one to bid the contract with",
+            measured="IMPs a board gained by bidding on Bamberger's count in place of Work's",
+            note="The paper gives no size and no bidding rule, so we fit one to each count alike.",
+            number_format="+.3f",
+        )
+        if claim.verdict == Verdict.REPRODUCED and claim.value and not better.effect:
+            small = " but small" * (claim.value.estimate < _SMALL)
+            size = f"The gain is real{small}: {100 * claim.value.estimate:.0f} IMPs in 100 boards."
+            self._keep(replace(claim, scope=f"{size} {claim.scope}"))
 
     @step
     def show_bidders(
@@ -91,17 +116,15 @@ class ContractExperiment(Experiment):
         panels = {title: interval_table(each, "bidder") for title, each in gains.items()}
         figure = dots_figure(panels, "How much better could we bid?", _AXIS, line=0)
         self.figure("bidders", figure, alt="IMPs a board that each bidder gains on Work's count")
-        for id, name, note in (
-            ("fitted-count-bids", "Fitted count", "A player can add it up at the table."),
-            ("network-bids", "Network", "It sees both hands, which no auction can tell."),
-        ):
-            if name in bidders:
+        for id, name, rival, note in _FINDINGS:
+            if {name, rival} <= (sides := {"Work's count": work, **bidders}).keys():
+                value, at_risk = (gain(sides[name], sides[rival], test, v) for v in (False, True))
                 self.finding(
                     id,
-                    measured=f"IMPs a board that our {name.lower()} gains on Work's count, "
+                    measured=f"IMPs a board that our {name.lower()} gains on {rival}, "
                     "not vulnerable",
-                    value=gains["Not vulnerable"][name],
-                    note=f"Vulnerable: {gains['Vulnerable'][name]:+.2f}. {note}",
+                    value=value,
+                    note=f"Vulnerable: {at_risk:+.2f}. {note}",
                     number_format="+.2f",
                 )
         table = pd.concat(panels, names=["conditions"])
@@ -109,22 +132,36 @@ class ContractExperiment(Experiment):
 
     @step
     def show_contracts(self, deals: Deals, contracts: pd.DataFrame) -> None:
-        """Draw the top of `best_contracts`, each contract from its better side."""
-        best = contracts.drop_duplicates("contract").head(_N_SHOWN)
-        alt = f"Contracts' mean scores and chances of making: {best.contract.iloc[0]} does best"
-        self.figure("contracts", advice.contracts_figure(deals, best), alt=alt)
+        """Answer from the top of `best_contracts`, each contract from its better side."""
         table = contracts[contracts.contract != "Pass"].set_index(["contract", "declarer"])
-        self.table("contracts", table.sort_index(), exact=False)
+        self._answer("contracts", deals, table.sort_index(), answers.top_contracts(contracts))
 
     @step
-    def show_plans(self, deals: Deals, plans: Mapping[str, advice.Plan], vulnerable: bool) -> None:
-        """Draw what each of South's plans scores, against the first."""
-        table = self.table("plans", advice.plan_gains(deals, plans, vulnerable), exact=False)
-        alt = f"The points that each plan gains on the first: {table.gain.idxmax()} does best"
-        self.figure("plans", advice.plans_figure(deals, table), alt=alt)
+    def show_plans(self, deals: Deals, plans: Any, vulnerable: bool = False) -> None:
+        """Answer from the table of `compare_plans`, or from plans that read the opener's points."""
+        if isinstance(plans, Mapping):
+            who = "NS" if vulnerable else "None"
+            plans = compare_plans(deals, answers.for_opener(deals, plans), who)
+        margin = stdtrit(len(deals) - 1, 0.975) * plans.gain_error
+        gains = plans[["gain"]].assign(low=plans.gain - margin, high=plans.gain + margin)
+        self._answer("plans", deals, gains.assign(**plans), plans)
 
     @step
     def show_leads(self, deals: Deals, leads: pd.DataFrame) -> None:
-        """Draw `best_leads`."""
-        alt = f"How often each lead beats the contract: {leads.index[0]} does best"
-        self.figure("leads", advice.leads_figure(deals, self.table("leads", leads)), alt=alt)
+        """Answer from `best_leads`."""
+        self._answer("leads", deals, leads, answers.distinct_leads(leads))
+
+    def _answer(self, kind: str, deals: Deals, table: pd.DataFrame, shown: pd.DataFrame) -> None:
+        """Keep a table with its question, and draw and read the rows `shown`."""
+        asked, taken = answers.question(deals, table), self._ledger.records("data")
+        names = [kind, *(f"{kind}-{number + 2}" for number in range(len(taken)))]
+        name = next(name for name in names if name not in taken)  # by another cell
+        table.attrs["provenance"] = {"question": asked, "deals": len(deals)}
+        self.table(name, table, exact=kind == "leads")
+        spelt_out = csv_text(table.assign(question="; ".join(asked)))  # too wide for the LaTeX
+        self._ledger.record("file", f"tables/{name}.csv", spelt_out)
+        # `finish` keeps an earlier run whose data differ, and with it the earlier answer.
+        self.uses(name, array_checksum(deals.owners, np.array(asked)))
+        words = answers.ruling(kind, shown)
+        self.figure(name, answers.chart(kind, shown, asked, len(deals)), alt=words)
+        self.say(plain(words) + f" This answer is saved as `{name}`." * (name != kind))

@@ -15,6 +15,7 @@ quick:
     n_training_matches: 20
     n_training_seeds: 2
     depth: 3
+    reading_depths: [1, 2]
     sweep_depths: [1, 2]
   05_lead_inference: {n_deals: 400, max_suit: 6, max_deck: 12, n_samples: 5}
   06_trick_prediction: {n_test: 300, n_rival_deals: 200, n_seeds: 1, n_timed: 2}

@@ -184,6 +184,15 @@ def test_a_record_replays_at_any_stage(tmp_path):
         assert loaded == match
 
 
+def test_turned_coins_mirror_a_match_and_are_saved_with_it(tmp_path):
+    for seed in range(10):
+        match = play_match(MinMax(2), Random(), seed=seed)
+        mirror = play_match(Random(), MinMax(2), seed=seed, coins="turned")
+        assert [stores[::-1] for stores in mirror.rounds] == list(match.rounds)
+        mirror.save(tmp_path / "match.json")
+        assert Match.load(tmp_path / "match.json") == mirror
+
+
 def test_records_of_version_1_keep_their_meaning():
     match = Match.start(Rules(holes=3, seeds=3), seed=5)
     while not match.is_over:

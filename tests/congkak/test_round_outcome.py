@@ -1,6 +1,7 @@
-"""`outcome`, `solve_opening` and `Perfect`, against a plain search with its own rules of sowing."""
+"""Who wins a round and a match, and `Perfect`, against plain searches with their own sowing."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -18,11 +19,14 @@ from parlour.congkak import (
     SearchLimitError,
     outcome,
     play_match,
+    solve_match,
     solve_opening,
 )
 from parlour.congkak.agents import Champion, Perfect
-from parlour.congkak.analysis.round_outcome import advise
+from parlour.congkak.analysis.round_outcome import Choice, advise
+from parlour.congkak.match import playing
 from parlour.congkak.position import Rival
+from parlour.experiments.congkak_strategy import won_matches
 
 generators = st.integers(0, 2**32).map(random.Random)
 FLAGS = ("relay", "capture_needs_opposite", "capture_needs_lap", "play_out")
@@ -46,9 +50,8 @@ class PlainOpening:
     """Player 0's score, from every line and coin. `cells` maps (side, hole) to seeds, with each
     store as hole `size`; a hand is (seeds, place, passed its store, when it finished)."""
 
-    def __init__(self, rules, burnt, minimax):
-        self.rules, self.size, self.burnt = rules, rules.holes, burnt
-        self.minimax, self.known = minimax, {}
+    def __init__(self, rules, burnt, result):
+        self.rules, self.size, self.burnt, self.result = rules, rules.holes, burnt, result
         self.value = cache(self.value)
 
     def payoffs(self, position):
@@ -115,14 +118,19 @@ class PlainOpening:
         stores = [cells[side, self.size] for side in (0, 1)]
         if not all(map(any, holes)):
             if not (self.rules.play_out and any(map(any, holes))):
-                return score(stores[0] + sum(holes[0]) - stores[1] - sum(holes[1]))
+                stores = [store + sum(row) for store, row in zip(stores, holes, strict=True)]
+                holes = [[0] * self.size] * 2
             mover = int(any(holes[1]))
-        lead = self.minimax(Position(self.rules, holes, stores, mover, self.burnt), -1, self.known)
-        return score(-lead if mover else lead)
+        return self.result(Position(self.rules, holes, stores, mover, self.burnt))
 
 
 def movers_payoffs(plain, position):
-    payoffs = PlainOpening(position.rules, position.burnt, plain.minimax).payoffs(position)
+    known = {}
+
+    def result(turn):
+        return score(plain.minimax(turn, -1, known) * (-1 if turn.player else 1))
+
+    payoffs = PlainOpening(position.rules, position.burnt, result).payoffs(position)
     return 1 - payoffs.T if position.player else payoffs
 
 
@@ -261,3 +269,182 @@ def test_a_budget_that_runs_out_gives_no_guess():
         solve_opening(Rules(15, 8), max_nodes=50_000)
     with pytest.raises(ValueError, match="max_nodes must be"):
         Perfect(0)
+
+
+class PlainMatch:
+    """Player 0's score, by trying every line of every round, with no pruning and no symmetry."""
+
+    def __init__(self, rules, play):
+        self.rules, self.play = rules, play
+        self.turn, self.ended = cache(self.turn), cache(self.ended)
+
+    def turn(self, position, to_go):
+        if position.is_over:
+            return self.ended(position.stores, to_go)
+        values = [self.turn(self.play(position, hole), to_go) for hole in position.legal_moves()]
+        return min(values) if position.player else max(values)
+
+    def ended(self, stores, to_go):
+        rules, rows, kept = self.rules, [], []
+        if not to_go or min(stores) < rules.seeds:
+            return score(stores[0] - stores[1])
+        for store in stores:
+            row = [0] * rules.holes
+            for hole in reversed(range(rules.holes)):
+                if store >= rules.seeds:
+                    row[hole], store = rules.seeds, store - rules.seeds
+            rows.append(row)
+            kept.append(store)
+        loser, burnt = int(stores[1] < stores[0]), [row.count(0) for row in rows]
+        start = Position(rules, rows, kept, loser, burnt)
+        if stores[0] == stores[1] and rules.opening == "simultaneous":
+            start = replace(start, rival=Rival())
+        return matrix_value(self.table(start, to_go - 1))
+
+    def table(self, position, to_go):
+        """By player 0's hole and player 1's, with a single line for one who needn't choose."""
+        if position.rival is not None:
+            opening = PlainOpening(self.rules, position.burnt, lambda p: self.turn(p, to_go))
+            return opening.payoffs(position)
+        values = [self.turn(self.play(position, hole), to_go) for hole in position.legal_moves()]
+        return np.array([values] if position.player else np.transpose([values]))
+
+
+def letters(results):
+    return "".join("L=W"[int(2 * result)] for result in results)
+
+
+@pytest.mark.parametrize(
+    ("holes", "seeds", "to_go", "expected"),
+    [
+        (4, 3, 0, "LLLLLLLLLLLL=WWWWWWWWWWWW"),
+        (4, 3, 1, "LLLLLLLLL=WW=LL=WWWWWWWWW"),
+        (4, 3, 2, "LLLLLLL====L=W====WWWWWWW"),
+        (4, 3, 3, "LLLLLL==L=W===L=W==WWWWWW"),
+        (4, 3, 4, "LLLLLL=============WWWWWW"),
+        (4, 4, 1, "LLLLLLLLLLLLL=WW=LL=WWWWWWWWWWWWW"),
+        (4, 4, 3, "LLLLLLLLLLLLWWWW=LLLLWWWWWWWWWWWW"),
+        (5, 5, 2, "LLLLLLLLLLLLLWWLLLLLWWWWW=LLLLLWWWWWLLWWWWWWWWWWWWW"),
+    ],
+)
+def test_small_boards_agree_with_another_engine(holes, seeds, to_go, expected):
+    assert letters(solve_match(Rules(holes, seeds)).results[to_go]) == expected
+
+
+@pytest.mark.parametrize("opening", ["simultaneous", "sequential"])
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda v: repr(Rules(**v)))
+def test_matches_equal_a_plain_search(plain, variant, opening):
+    for size in ((1, 2), (2, 2), (2, 3), (3, 1)):
+        rules = Rules(*size, opening=opening, max_rounds=3, **variant)
+        solve_opening(rules)  # its proofs are handed on
+        oracle, solution, total = (
+            PlainMatch(rules, plain.play),
+            solve_match(rules),
+            rules.total_seeds,
+        )
+        results = [[oracle.ended((s, total - s), k) for s in range(total + 1)] for k in range(3)]
+        table = oracle.table(Match.start(rules).position, 2)
+        assert solution.results == pytest.approx(np.array(results))
+        assert solution.payoffs == pytest.approx(table)
+        assert (solution.mix @ table).min() == pytest.approx(solution.value)
+        assert solution.value == pytest.approx(matrix_value(table))
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda v: repr(Rules(**v)))
+@settings(max_examples=4)
+@given(generators)
+def test_every_stage_of_a_match_equals_a_plain_search(plain, draw, variant, rng):
+    holes, seeds = rng.choice([(2, 2), (2, 3), (3, 1), (4, 1)])
+    rules = draw.rules(rng, (holes, holes), (seeds, seeds), max_rounds=rng.randint(2, 4), **variant)
+    oracle, match = PlainMatch(rules, plain.play), Match.start(rules, rng.getrandbits(16))
+    while not match.is_over:
+        position, holes = match.position, match.position.legal_moves()
+        table = oracle.table(position, rules.max_rounds - len(match.rounds) - 1)
+        table = 1 - table.T if match.player else table
+        assert outcome(match) == pytest.approx(value := matrix_value(table))
+        advice = advise(position, goal="match")
+        if advice.mix is None:
+            assert advice.results == pytest.approx(dict(zip(holes, table[:, 0], strict=True)))
+            hole = Perfect(goal="match")(position, np.random.default_rng(0))
+            assert advice.results[hole] == pytest.approx(value)
+        else:
+            assert ([advice.mix.get(h, 0) for h in holes] @ table).min() == pytest.approx(value)
+        match = match.play(rng.choice(holes))
+    assert outcome(match) == {match.player: 1, None: 0.5}.get(match.winner, 0)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=lambda v: repr(Rules(**v)))
+@settings(max_examples=6)
+@given(generators)
+def test_endings_of_larger_boards_equal_a_plain_search(plain, draw, variant, rng):
+    """Here a narrow loss can win. The plain search ends with the round, on the solved results."""
+    rules = Rules(4, 3, max_rounds=rng.randint(2, 4), opening="sequential", **variant)
+    position = draw.position(rng, rules, seeds=rng.randint(5, 9))
+    first = (banked := sum(position.stores)) // 2 + rng.randint(-2, 2)
+    position, results = (
+        replace(position, stores=(first, banked - first)),
+        solve_match(rules).results,
+    )
+    oracle = PlainMatch(rules, plain.play)
+    oracle.ended = lambda stores, to_go: results[to_go][stores[0]]
+    values = oracle.table(position, rules.max_rounds - 1).ravel()
+    values = 1 - values if position.player else values
+    expected = dict(zip(position.legal_moves(), values, strict=True))
+    assert advise(position, goal="match") == (max(values), expected, None)
+
+
+def test_perfect_wins_100_won_matches_against_champion():
+    matches = won_matches(100, seed=0)
+    assert len({match.position for match in matches}) == 100
+    assert sum(outcome(match.position) == 0 for match in matches) >= 30
+    for match in matches:
+        agents = (Perfect(goal="match"), Champion())[:: -1 if match.player else 1]
+        *_, end = playing(match, agents)
+        assert end.winner == match.player
+
+
+def test_the_last_round_is_played_for_itself():
+    differences = 0
+    for match in won_matches(10, seed=1):
+        last = replace(match.position, rounds_played=9)
+        assert advise(last, goal="match").value == outcome(match.position)
+        differences += outcome(match.position) != 1
+    assert differences
+
+
+def test_past_its_budget_outcome_raises_and_perfect_plays_on():
+    rules = Rules.kalah(6, 6, max_rounds=2)
+    with pytest.raises(SearchLimitError, match="budget of 2,000 nodes"):
+        outcome(Match.start(rules), max_nodes=2_000)
+    with pytest.raises(SearchLimitError):
+        solve_match(rules, max_nodes=2_000)
+    assert play_match(Perfect(2_000, "match"), Champion(100), rules).is_over
+
+
+def test_a_small_budget_gives_the_right_result_or_none():
+    rules, rng, answers = Rules(4, 4), random.Random(0), []
+    solve_match(rules)
+    for seed in range(30):
+        match = Match.start(rules, seed)
+        while match.in_opening:
+            match = match.play(rng.choice(match.position.legal_moves()))
+        for budget in (10, 100, 1_000):
+            answers.append(None)
+            with suppress(SearchLimitError):
+                answers[-1] = outcome(match, budget)
+            assert answers[-1] in (None, outcome(match))
+    assert {None, 0, 1} <= set(answers)
+
+
+def test_an_open_hole_is_safer_than_one_that_is_proven_lost():
+    highs = np.array([[0], [1], [0.5]])
+    assert Choice(0, [2, 4, 6], np.zeros((3, 1)), highs, False).safe_holes() == [4]
+
+
+def test_bad_input_is_named():
+    with pytest.raises(ValueError, match="goal must be one of round, match, not 'game'"):
+        Perfect(goal="game")
+    short = Position(Rules(3, 3), ((1, 1, 0), (0, 1, 1)))
+    with pytest.raises(ValueError, match="a match has 18 seeds, but the position has 4"):
+        Perfect(goal="match")(short, np.random.default_rng(0))
+    assert (repr(Perfect()), repr(Perfect(goal="match"))) == ("Perfect()", "Perfect(goal='match')")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +9,11 @@ from parlour.congkak.agents import MinMax, NeuralNet, Random
 from parlour.congkak.ratings import elo_ratings
 from parlour.congkak.tournaments import Tournament
 from parlour.experiments.congkak_win_rates.paper_table import OUTCOMES, plausibility, printed_table
+from parlour.study import proportion_interval
 
 RULES = Rules(holes=4, seeds=3, max_rounds=3)
 AGENTS = {"Random": Random(), "MinMax": MinMax(2)}
+RUNS = np.arange(200) // 20
 
 
 def made_up(first_wins, second_wins, first="a", second="b"):
@@ -42,13 +46,62 @@ def test_the_match_is_the_unit_of_an_interval():
     sweeps = Tournament(made_up([10, 0] * 20, [0, 10] * 20)).first_score("a", "b")
     singles = Tournament(made_up([1, 0] * 20, [0, 1] * 20)).first_score("a", "b")
     assert sweeps == pytest.approx(singles)
-    assert sweeps == pytest.approx((0.5, 0.338, 0.662), abs=1e-3)
+    assert sweeps == pytest.approx(proportion_interval(20, 40), abs=0.01)
 
 
 def test_a_perfect_score_is_still_uncertain():
     assert Tournament(made_up([3] * 10, [0] * 10)).first_score("a", "b") == pytest.approx(
         (1, 0.722, 1), abs=1e-3
     )
+
+
+@pytest.mark.parametrize("won", [0, 1, 50, 198, 199, 200])
+def test_single_rounds_get_wilsons_interval_up_to_a_clean_sweep(won):
+    wins = np.arange(200) < won
+    score = Tournament(made_up(1 * wins, 1 - wins)).first_score("a", "b")
+    assert score == pytest.approx(proportion_interval(won, 200), abs=1e-3)
+
+
+def test_one_lost_round_never_narrows_a_pools_interval():
+    sweep, slip = (
+        Tournament(made_up([10 - lost] + [10] * 199, [lost] + [0] * 199).assign(run=RUNS))
+        .first_score("a", "b")
+        .low
+        for lost in (0, 1)
+    )
+    assert 0 < sweep - slip < 0.005
+
+
+def test_the_interval_covers_the_mean_of_nets_that_differ():
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(100):
+        wins = rng.binomial(10, rng.beta(4, 1, 10)[RUNS])
+        played = Tournament(made_up(wins, 10 - wins).assign(run=RUNS))
+        covered.append(played.first_score("a", "b").covers(0.8))
+    assert 0.9 <= np.mean(covered) < 1
+
+
+@pytest.mark.parametrize("agent", [Random(), MinMax(2), MinMax(3, "lowest"), [MinMax(1), Random()]])
+@pytest.mark.parametrize("rules", [RULES, replace(RULES, relay=False), Rules(max_rounds=2)])
+def test_with_coins_both_ways_self_play_is_exactly_a_half(agent, rules):
+    played = tournament({"a": agent}, 11, rules, pairs=[("a", "a")], coins="both ways")
+    leads = played.matches["lead"].to_numpy()
+    assert len(leads) == 12 and leads.any() and (leads[::2] == -leads[1::2]).all()
+    assert played.first_score("a", "a").estimate == 0.5
+    assert played.matches.groupby("seed")["run"].nunique().eq(1).all()
+
+
+@pytest.mark.parametrize("coins", ["both ways", "none"])
+def test_a_row_can_be_played_again_with_its_coins(coins):
+    for row in tournament(AGENTS, 4, RULES, coins=coins).matches.itertuples():
+        match = play_match(AGENTS[row.first], AGENTS[row.second], RULES, row.seed, (), row.coins)
+        assert row.lead == match.rounds[-1][0] - match.rounds[-1][1]
+
+
+def test_with_no_coins_fixed_agents_repeat_one_match():
+    twin, pairs = {"a": MinMax(4, "lowest")}, [("a", "a")]
+    tossed, fixed = (tournament(twin, 12, pairs=pairs, coins=c) for c in ("tossed", "none"))
+    assert fixed.matches["lead"].nunique() == 1 < tossed.matches["lead"].nunique()
 
 
 def test_score_joins_both_seats():
@@ -128,6 +181,7 @@ def test_plausibility_follows_the_binomial():
         ({"agents": [Random()]}, TypeError, "must map names"),
         ({"agents": {"alone": Random()}}, ValueError, "at least one pair"),
         ({"agents": AGENTS | {"None": []}}, ValueError, "'None' has no agent"),
+        ({"coins": "turned"}, ValueError, "coins must be one of tossed, both ways, none"),
         ({"matches": 0}, ValueError, "matches must be"),
         ({"pairs": [("Random", "Nobody")]}, ValueError, "'Nobody'"),
         ({"agents": AGENTS | {"Bad": lambda p, rng: 9}}, IllegalMoveError, "'Bad'.*chose 9"),

@@ -33,6 +33,13 @@ def test_the_bench_plays_the_matches_of_the_win_rate_table():
     assert tuple(table.iloc[0, :3]) == suite.score("Random", "NN")
 
 
+def test_the_table_says_how_it_was_made():
+    table = compare_agents({"Pool": [Random()] * 3}, ["NN"], 4, rules=SMALL, seed=7)
+    sizes = {"size of Pool": 3, "size of NN": 4, "size of MinMax": 1}
+    made = {"matches": 4, "seed": 7, "balanced": False, "baseline": "MinMax", "rules": repr(SMALL)}
+    assert table.attrs["provenance"] == made | sizes
+
+
 def test_from_balanced_openings_nobody_outscores_perfect():
     rules = Rules(holes=5, seeds=3)
     table = compare_agents({"Deep": MinMax(8)}, ["Perfect"], 15, rules=rules, balanced=True)

@@ -7,23 +7,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
+from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent, learns, name_of, play_match
 from parlour.congkak.position import IllegalMoveError
 from parlour.congkak.ratings import elo_ratings, runs_of
 from parlour.congkak.rules import Rules
 from parlour.study.errors import require_int
 from parlour.study.parallel import parallel_map
-from parlour.study.stats import Interval, proportion_interval, share_interval
+from parlour.study.stats import Interval, mean_interval
 
 _MATCHES_A_TASK = 100
+_Z = 1.959964  # standard errors to each side of a 95% interval
 _COUNTS = ["first_wins", "second_wins", "ties"]
-_COLUMNS = ["first", "second", "match", "seed", *_COUNTS, "lead", "rounds", "run"]
+_COINS = ("tossed", "both ways", "none")
+_COLUMNS = ["first", "second", "match", "seed", *_COUNTS, "lead", "rounds", "run", "coins"]
 
 Entrant = Agent | Sequence[Agent]  # one agent, or a pool of independently trained ones
 
@@ -36,9 +39,9 @@ class Tournament:
     ----------
     matches
         A row a match: the agents `first` (player 0) and `second`; the `match` number; the `seed`
-        with which `play_match` repeats it; the rounds counted as `first_wins`, `second_wins` and
-        `ties`; player 0's final `lead` in seeds; the number of `rounds`; and the `run`, which is
-        the same for matches that share a trained net. Intervals count runs.
+        and `coins` with which `play_match` repeats it; the rounds counted as `first_wins`,
+        `second_wins` and `ties`; player 0's final `lead` in seeds; the number of `rounds`; and the
+        `run`, the same for matches that share a trained net or a seed. Intervals count runs.
     """
 
     matches: pd.DataFrame
@@ -77,19 +80,27 @@ class Tournament:
 
 
 def _share(**seats: pd.DataFrame) -> Interval:
-    """Points per round, given each seat's matches under the name of the column with its wins."""
-    parts = (np.c_[rows[[wins, "ties", "rounds"]], runs_of(rows)] for wins, rows in seats.items())
-    wins, ties, lengths, runs = np.concatenate(list(parts)).T
-    units = len(np.unique(runs))  # the two seats of one run share their nets and openings
-    shares = np.repeat((wins + ties / 2) / lengths, lengths)
-    estimate = float(shares.mean())
-    if units > 1 and np.ptp(shares) > 0:
-        interval = share_interval(shares, np.repeat(runs, lengths))
-        if interval.high - interval.low > 1e-9:
-            return interval
-    # No spread to measure: all that is known is that the units not seen to differ are rare.
-    unseen = proportion_interval(0, units).high
-    return Interval(estimate, estimate * (1 - unseen), estimate + (1 - estimate) * unseen)
+    """Points per round, given each seat's matches under the name of the column with its wins.
+
+    The interval is Wilson's, but with the spread between runs for its variance. So it widens
+    smoothly from that of a clean sweep, which only shows lost matches to be rare.
+    """
+    columns = ["ties", "rounds", "match"]
+    parts = (np.c_[rows[[wins, *columns]], runs_of(rows)] for wins, rows in seats.items())
+    wins, ties, lengths, numbers, runs = np.concatenate(list(parts)).T
+    score = float((wins + ties / 2).sum() / lengths.sum())
+    units = runs if np.ptp(runs) else numbers  # the two seats of a run share nets and openings
+    shares, labels = np.repeat((wins + ties / 2) / lengths, lengths), np.repeat(units, lengths)
+    spread = (mean_interval(shares, labels).high - score) ** 2 if np.ptp(units) else 0.0
+    rare = _Z**2 / len(np.unique(numbers))
+
+    def reach(room: float) -> float:
+        """The gap at which `gap**2 == (1 - gap / room) * (spread + rare * gap * room)`."""
+        slope = spread / room - rare * room if room else 0.0
+        gap = (np.sqrt(slope**2 + 4 * (1 + rare) * spread) - slope) / (2 + 2 * rare)
+        return min(float(gap), room)
+
+    return Interval(score, score - reach(score), score + reach(1 - score))
 
 
 def tournament(
@@ -100,6 +111,7 @@ def tournament(
     n_jobs: int = 1,
     pairs: Iterable[tuple[str, str]] | None = None,
     openings: Sequence[Sequence[int]] = ((),),
+    coins: str = "tossed",
 ) -> Tournament:
     """Play every pair of agents from both seats.
 
@@ -113,7 +125,7 @@ def tournament(
         the matches. An agent should keep no state, unless it learns by `learn_from_move`: then
         each seating starts from a copy of it.
     matches
-        How many to play in each seating.
+        How many to play in each seating; rounded up to an even number for coins both ways.
     rules
         The variant; the paper's by default.
     seed
@@ -124,7 +136,12 @@ def tournament(
         The seatings to play, as (player 0, player 1). By default, all with two different names.
     openings
         The first moves of each match; they are taken in turn.
+    coins
+        Those of the simultaneous opening: "tossed" for each match, "none" for player 0's seed
+        first, or "both ways". Then each second match is the one before with its luck turned over,
+        so an agent that keeps no state scores exactly a half against itself.
     """
+    ways = ("tossed", "turned") if one_of("coins", coins, _COINS) == "both ways" else (coins,)
     matches, seed = require_int("matches", matches, 1), require_int("seed", seed)
     if not isinstance(agents, Mapping):
         raise TypeError(f"agents must map names to agents, as {{'me': agent}} does, not {agents!r}")
@@ -137,21 +154,21 @@ def tournament(
         if name not in agents:
             raise ValueError(f"pairs names {name!r}, which is not among the agents {list(agents)}")
     pools = {name: pool_of(name, agents[name]) for seating in seatings for name in seating}
-    tasks = []
+    tasks, draws = [], -(-matches // len(ways))
     for names in seatings:
         pair = [pools[name] for name in names]
-        runs = min([matches, *(len(pool) for pool in pair if len(pool) > 1 or learns(pool[0]))])
+        runs = min([draws, *(len(pool) for pool in pair if len(pool) > 1 or learns(pool[0]))])
         batches = defaultdict(list)
-        for number in range(matches):
-            members = tuple(number * len(pool) // matches for pool in pair)
+        for number, (draw, way) in enumerate(product(range(draws), ways)):
+            members = tuple(draw * len(pool) // draws for pool in pair)
             # A learner plays on from match to match, so its matches can't be shared out.
             part = 0 if any(learns(pool[0]) for pool in pair) else number // _MATCHES_A_TASK
-            opening = openings[number % len(openings)]
-            batches[members, part].append((number, number * runs // matches, opening))
+            identity = "\n".join(map(str, (seed, *names, draw)))
+            own_seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+            opening = openings[draw % len(openings)]
+            batches[members, part].append((number, draw * runs // draws, own_seed, opening, way))
         for ((first, second), _), batch in batches.items():
-            tasks.append(
-                partial(_play, names, (pair[0][first], pair[1][second]), rules, seed, batch)
-            )
+            tasks.append(partial(_play, names, (pair[0][first], pair[1][second]), rules, batch))
     played = parallel_map(operator.call, tasks, n_jobs, "Matches")
     return Tournament(pd.DataFrame([row for rows in played for row in rows], columns=_COLUMNS))
 
@@ -168,19 +185,16 @@ def _play(
     names: tuple[str, str],
     agents: tuple[Agent, Agent],
     rules: Rules | None,
-    seed: int,
-    batch: list[tuple[int, int, Sequence[int]]],
+    batch: list[tuple[int, int, int, Sequence[int], str]],
 ) -> list[tuple[object, ...]]:
     first, second = (deepcopy(agent) if learns(agent) else agent for agent in agents)
     rows: list[tuple[object, ...]] = []
-    for number, run, opening in batch:
-        identity = "\n".join(map(str, (seed, *names, number)))
-        own_seed = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:6], "big")
+    for number, run, seed, opening, coins in batch:
         try:
-            match = play_match(first, second, rules, own_seed, opening)
+            match = play_match(first, second, rules, seed, opening, coins)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"in match {number} of {names}: {error}") from None
         leads = [ours - theirs for ours, theirs in match.rounds]
         counts = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads), leads.count(0)
-        rows.append((*names, number, own_seed, *counts, leads[-1], len(leads), run))
+        rows.append((*names, number, seed, *counts, leads[-1], len(leads), run, coins))
     return rows

@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from parlour.congkak import Match, Rules
+from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent
 from parlour.congkak.tournaments import Tournament
-from parlour.congkak.widget import CongkakBoard
-from parlour.congkak.widget.players import champion_at
+from parlour.congkak.widget.board import SPEEDS
+from parlour.congkak.widget.players import AGENTS, LEVELS, PERSON, champion_at
 from parlour.study import Experiment, step
 from parlour.study.errors import require_int
 from parlour.study.plots import dots_figure, interval_table
@@ -29,8 +30,11 @@ class Play(Experiment):
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         require_int("n_matches", parameters["n_matches"], 1)
-        settings = {name: parameters[name] for name in ("opponent", "difficulty", "speed", "seed")}
-        CongkakBoard(**settings, rules=Rules(max_rounds=parameters["max_rounds"])).close()
+        require_int("seed", parameters["seed"])
+        Rules(max_rounds=parameters["max_rounds"])
+        options = {"opponent": [PERSON, *AGENTS], "difficulty": list(LEVELS), "speed": SPEEDS}
+        for name, allowed in options.items():
+            one_of(name, parameters[name], allowed)
 
     @step
     def stores_by_round(self, match: Match) -> pd.DataFrame:

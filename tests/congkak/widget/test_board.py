@@ -1,6 +1,7 @@
 """The board as the browser drives it: by messages in, and views out."""
 
 import json
+import re
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -8,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.congkak import Match, Rules, SearchLimitError, outcome, play_match, solve_opening
+from parlour.congkak import Match, Rules, SearchLimitError, outcome, play_match, solve_match
 from parlour.congkak.agents import Random
+from parlour.congkak.analysis.round_outcome import advise
 from parlour.congkak.widget import CongkakBoard, narration
 from parlour.congkak.widget.players import AGENTS
 
@@ -123,45 +125,78 @@ def test_undo_goes_back_past_the_reply_which_then_repeats():
     assert played[0] == played[1] != (3,)
 
 
-def test_a_hint_gives_the_result_and_every_hole_that_keeps_it():
+def keeping(state, holes):
+    """The holes after which a match's or a position's result is what it was."""
+    best, after = outcome(state), {hole: state.play(hole) for hole in holes}
+    return [
+        h
+        for h, s in after.items()
+        if outcome(s) == (best if s.player == state.player else 1 - best)
+    ]
+
+
+def test_a_hint_gives_the_matchs_result_then_the_rounds_and_the_holes_that_keep_it():
     rules, seen = Rules(holes=4, seeds=3, opening="sequential", max_rounds=2), set()
-    board = CongkakBoard("Person")
-    for match in (m for s in range(4) for m in play_match(Random(), Random(), rules, s).replay()):
+    board, word = CongkakBoard("Person"), {1: "won", 0.5: "drawn", 0: "lost"}
+    for match in (m for s in range(12) for m in play_match(Random(), Random(), rules, s).replay()):
         if match.is_over:
             continue
         board.match, position = match, match.position
-        view, best = send(board, "ask_for_hint"), outcome(position)
-        after = {hole: position.play(hole) for hole in position.legal_moves()}
-        keep = [
-            h
-            for h, p in after.items()
-            if outcome(p) == (best if p.player == match.player else 1 - best)
-        ]
-        word = {1: "is won", 0.5: "is drawn", 0: "is lost"}[best]
-        assert word in view["notice"] and str(4 - view["hints"][0]) in view["notice"]
-        assert view["hints"] == keep or best == 0
+        view, results = send(board, "ask_for_hint"), (outcome(match), outcome(position))
+        said = re.findall(r"(the match|this round),? is (\w+)", view["notice"])
+        expected = zip(("the match", "this round"), map(word.get, results), strict=True)
+        assert said == list(expected)[: 2 - len(match.rounds)]  # the last round is the match
+        assert str(4 - view["hints"][0]) in view["notice"]
+        if any(results):
+            assert view["hints"] == keeping(match if results[0] else position, view["legal"])
         assert click_first_legal(board)["hints"] == []
-        seen.add(best)
-    assert seen == {0, 0.5, 1}
+        seen.add(results)
+    assert seen >= {(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5)}
 
 
 @pytest.mark.parametrize(
-    ("size", "words"), [(3, "hole 1 (33%), hole 2 (33%)"), (4, "choose hole 4")]
+    ("size", "rounds", "words"),
+    [(3, 1, "hole 1 (33%), hole 2 (33%)"), (4, 1, "choose hole 4"), (4, 3, "this round is even")],
 )
-def test_a_hint_in_the_opening_follows_the_solution(size, words):
-    rules = Rules(holes=size, seeds=size)
+def test_a_hint_in_the_opening_follows_the_solution(size, rounds, words):
+    rules = Rules(holes=size, seeds=size, max_rounds=rounds)
     view = send(CongkakBoard(rules=rules), "ask_for_hint")
-    assert view["hints"] == solve_opening(rules).mix.nonzero()[0].tolist()
-    assert words in view["notice"] and "50%" in view["notice"]
+    assert view["hints"] == solve_match(rules).mix.nonzero()[0].tolist()
+    assert words in view["notice"] and "is even" in view["notice"]
 
 
-def test_a_hint_that_cannot_be_proven_says_so(monkeypatch):
-    def too_large(position):
-        raise SearchLimitError
+@pytest.mark.parametrize(
+    ("too_large", "is_early", "words"),
+    [
+        (["match"], False, "The match is too hard to settle here. With best play this round is"),
+        (["round"], False, "With best play the match is .* This round is too hard to settle here"),
+        (["match", "round"], True, "The match is not solved yet.* This round is not .* Try hole"),
+    ],
+)
+def test_a_hint_that_cannot_be_proven_says_so(monkeypatch, too_large, is_early, words):
+    def limited(position, max_nodes, goal):
+        if goal in too_large:
+            raise SearchLimitError
+        return advise(position, max_nodes, goal)
 
-    monkeypatch.setattr(narration, "advise", too_large)
+    monkeypatch.setattr(narration, "advise", limited)
+    monkeypatch.setattr(narration, "solving", lambda _: SimpleNamespace(is_alive=lambda: is_early))
     view = send(CongkakBoard(rules=SMALL), "ask_for_hint")
-    assert "too large to solve" in view["notice"] and len(view["hints"]) == 1
+    assert re.match(words, view["notice"]) and view["hints"]
+
+
+def test_no_match_is_lost_to_new_match_or_load(tmp_path):
+    board, left = CongkakBoard("Person", folder=tmp_path), []
+    assert not send(board, "new_match")["can_go_back"]  # nothing was played
+    send(CongkakBoard("MinMax", difficulty="hard", folder=tmp_path), "save", name="other")
+    for request in ({"do": "new_match"}, {"do": "load", "name": "other"}):
+        click_first_legal(board)
+        left.append(board.match)
+        assert "Previous match" in send(board, **request)["notice"]
+    for match in left[::-1] * 2:  # it goes round them all
+        view = send(board, "previous_match")
+        assert board.match == match
+        assert (view["players"], view["difficulty"]) == (("Person", "Person"), "easy")
 
 
 def test_two_agents_can_be_paused_and_stepped():
@@ -283,17 +318,13 @@ def test_a_failing_agent_is_reported_and_can_be_replaced(choose, cause):
     assert len(board.match.moves) == 1
 
 
+BUTTONS = "advance", "undo", "toggle_replay", "new_match", "previous_match", "step", "toggle_pause"
 REQUESTS = st.one_of(
     st.fixed_dictionaries(
         {"do": st.just("sow"), "side": st.integers(0, 1), "hole": st.integers(0, 3)}
     ),
     st.just({"do": "advance"}),
-    st.sampled_from(
-        [
-            {"do": do}
-            for do in ("advance", "undo", "toggle_replay", "new_match", "step", "toggle_pause")
-        ]
-    ),
+    st.sampled_from([{"do": do} for do in BUTTONS]),
     st.fixed_dictionaries(
         {
             "do": st.just("seat"),
@@ -322,7 +353,7 @@ def test_no_order_of_requests_loses_a_seed_or_strands_the_match(requests):
 
 
 def test_the_static_picture_keeps_names_as_text():
-    board = CongkakBoard()
+    board = CongkakBoard(rules=SMALL)
     board.match = play_match(lambda position, rng: position.legal_moves()[0], Random(), SMALL)
     picture = ElementTree.fromstring(board._repr_mimebundle_()[0]["image/svg+xml"])
     assert "<lambda> against Random()" in "".join(picture.itertext())
@@ -330,7 +361,7 @@ def test_the_static_picture_keeps_names_as_text():
 
 @pytest.mark.parametrize("attended", [True, False])
 def test_a_batch_run_gets_the_picture_alone(monkeypatch, attended):
-    board = CongkakBoard()
+    board = CongkakBoard(rules=SMALL)
     kernel = SimpleNamespace(get_parent=lambda: {"content": {"allow_stdin": attended}})
     monkeypatch.setattr(
         "IPython.core.getipython.get_ipython", lambda: SimpleNamespace(kernel=kernel)

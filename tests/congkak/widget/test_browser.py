@@ -60,7 +60,7 @@ def notebook_url(tmp_path):
 @pytest.fixture
 def page(notebook_url, tmp_path):
     """The notebook after Run All. Anything that it asks of another host is refused, and fails."""
-    outside = []
+    outside, errors = [], []
 
     def refuse(route):
         outside.append(route.request.url)
@@ -69,11 +69,13 @@ def page(notebook_url, tmp_path):
     expect.set_options(timeout=1000 * PATIENCE)
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=CHROMIUM, timeout=1000 * PATIENCE)
-        page = browser.new_page(viewport={"width": 1150, "height": 1800})
+        page = browser.new_page(viewport={"width": 1150, "height": 1000})
         page.set_default_timeout(1000 * PATIENCE)
         page.route(
             re.compile(rf"^https?://(?!{re.escape(urlsplit(notebook_url).netloc)}/)"), refuse
         )
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page.goto(notebook_url)
         page.get_by_text("| Idle").wait_for()
         page.get_by_role("menuitem", name="Run", exact=True).click()
@@ -82,12 +84,14 @@ def page(notebook_url, tmp_path):
         page.screenshot(path=tmp_path / "last.png")
         browser.close()
     assert not outside
+    assert not [error for error in errors if re.search("anywidget|Failed to initialize", error)]
 
 
 class Board:
     def __init__(self, page, folder):
         self.node, self.folder = page.locator(".congkak").first, folder
         self.status, self.notice = self.node.locator(".status"), self.node.locator(".notice")
+        self.name = self.node.get_by_label("Name of the saved match")
         self.story, self._saves = self.node.locator(".story"), 0
 
     def hole(self, side, hole):
@@ -108,16 +112,16 @@ class Board:
         return counts[7::-1] + counts[:7:-1]
 
     def saved(self):
-        """The kernel's match, fetched with the Save button, so after every click before it."""
+        """The kernel's match, fetched by Enter and Save in turn, so after every earlier click."""
         self._saves += 1
-        self.node.get_by_label("Name of the saved match").fill(f"save-{self._saves}")
-        self.press("Save")
+        self.name.fill(f"save-{self._saves}")
+        self.name.press("Enter") if self._saves % 2 else self.press("Save")
         expect(self.notice).to_contain_text(f"save-{self._saves}.json")
         return Match.load(self.folder / f"save-{self._saves}.json")
 
     def load(self, match):
         match.save(self.folder / "prepared.json")
-        self.node.get_by_label("Name of the saved match").fill("prepared")
+        self.name.fill("prepared")
         self.press("Load")
         expect(self.notice).to_contain_text("Loaded")
 
@@ -141,11 +145,14 @@ def test_playing_in_jupyterlab(page, tmp_path):
     """One test, since JupyterLab is slow to start."""
     expect(page.locator(".congkak")).to_have_count(2)
     board = Board(page, tmp_path / "results/interactive/matches")
+    expect(board.node).to_be_focused()  # Run All ends at the player's own board
+    expect(board.node.locator(".stage")).to_be_in_viewport(ratio=1)
     expect(board.status).to_have_text("Your turn: choose a hole.")
     assert board.seeds() == seeds_of(Match.start())
-    board.node.scroll_into_view_if_needed()
     page.screenshot(path=tmp_path / "1-notebook.png")
-    for part in (play_by_keyboard, save_and_load, play_by_mouse, watch_agents, dark_theme, phone):
+    expect(page.locator(".congkak").last.get_by_label("Difficulty")).to_be_hidden()
+    parts = (play_by_keyboard, stray_keys, way_back, save_and_load, two_people, play_by_mouse)
+    for part in (*parts, watch_agents, dark_theme, phone, dead_kernel):
         part(page, board, tmp_path)
 
 
@@ -173,15 +180,68 @@ def play_by_keyboard(page, board, shots):
     assert [after.moves[-1] for before, after in stages if before.player == 0] == keys
 
 
+def stray_keys(page, board, shots):
+    """Arrows, and keys that are commands to JupyterLab, stay in the board."""
+    cells = page.locator(".jp-Notebook .jp-Cell")
+    kinds = "cells => cells.map(cell => cell.classList.contains('jp-CodeCell'))"
+    before, match = cells.evaluate_all(kinds), board.saved()
+    holes = board.node.locator(".legal")
+    holes.first.focus()
+    for key, place in [("ArrowRight", 1), ("ArrowLeft", 0), ("ArrowDown", -1), ("ArrowUp", 0)]:
+        page.keyboard.press(key)
+        expect(holes.nth(place)).to_be_focused()
+    undo, speed = board.node.get_by_role("button", name="Undo"), board.node.get_by_label("Speed")
+    for target in (holes.first, undo, speed, board.story):
+        target.focus()
+        for key in ("ArrowUp", "ArrowDown", "9", "m", "b", "x"):  # there is no hole 9
+            page.keyboard.press(key)
+        expect(board.node.locator(":focus")).to_have_count(1)
+    assert board.saved() == match and cells.evaluate_all(kinds) == before
+
+
+def way_back(page, board, shots):
+    match = board.saved()
+    for _ in range(2):
+        board.press("New match")
+        expect(board.story).to_contain_text("Click a ringed hole")
+        board.node.screenshot(path=shots / "new-match.png")
+    board.press("Previous match")
+    assert board.saved() == match
+    board.load(later_round()[0])
+    board.press("Previous match")
+    assert board.saved() == match and board.seeds() == seeds_of(match)
+
+
+def two_people(page, board, shots):
+    """A key pressed twice doesn't make the other person's secret choice."""
+    board.pick("Top", "Person")
+    for key in ("3", "Enter"):
+        board.press("New match")
+        expect(board.status).to_have_text("Blue's turn: choose a hole.")
+        board.node.locator('.legal[data-hole="4"]').focus()
+        page.keyboard.press(key)
+        expect(board.status).to_contain_text("Orange's turn")
+        page.keyboard.press(key)
+        board.node.screenshot(path=shots / "hand-over.png")
+        assert board.saved().moves == (4,)
+    board.node.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("2")
+    assert board.saved().moves == (4, 5)
+    board.pick("Top", "Champion")
+    board.press("New match")
+    expect(board.story).to_contain_text("Click a ringed hole")
+
+
 def save_and_load(page, board, shots):
     board.pick("Top", "MinMax")
     board.pick("Difficulty", "hard")
-    match, name = board.saved(), board.node.get_by_label("Name of the saved match").input_value()
+    match, name = board.saved(), board.name.input_value()
     board.pick("Top", "Champion")
     board.pick("Difficulty", "easy")
     board.press("New match")
     expect(board.story).to_contain_text("Click a ringed hole")
-    board.press("Load")
+    board.name.press("Enter")  # with no move made, that loads
     expect(board.notice).to_contain_text(re.compile(f"Loaded .*{name}"))
     expect(board.node.get_by_role("combobox", name="Top")).to_have_value("MinMax")
     expect(board.node.get_by_role("combobox", name="Difficulty")).to_have_value("hard")
@@ -199,7 +259,7 @@ def play_by_mouse(page, board, tmp_path):
     assert [move.player for move in first.position.history[:2]] == [0, 1]
     assert board.seeds() == seeds_of(first)
     board.press("Hint")
-    expect(board.notice).to_contain_text(re.compile("best play", re.IGNORECASE))
+    expect(board.notice).to_contain_text(re.compile("he match is .*his round is "))
     board.node.screenshot(path=tmp_path / "2-hint.png")
     told = board.story.text_content()
     board.node.locator(".hint").first.press("Enter")
@@ -309,5 +369,29 @@ def phone(page, board, shots):
     told = board.story.text_content()
     board.node.locator(".legal .bowl").first.click(force=True)
     expect(board.story).not_to_have_text(told)
-    board.story.scroll_into_view_if_needed()
+    expect(board.status).to_have_text("Your turn: choose a hole.")
+    hint = board.node.get_by_role("button", name="Hint")
+    holes, words = board.node.locator(".hole .bowl").all(), board.story.locator("li").last
+    page.screenshot(path=shots / "phone-move.png")
+    expect(words).to_be_visible()
+    for part in (board.status, hint, words, *holes):  # all without scrolling
+        expect(part).to_be_in_viewport(ratio=0.95, timeout=20_000)
+    hint.click()
+    expect(board.node.locator(".hint").first).to_be_visible()
+    page.screenshot(path=shots / "phone-hint.png")
+    for part in (board.status, board.notice, *holes):
+        expect(part).to_be_in_viewport(ratio=0.95, timeout=20_000)
+    assert board.hole(1, 0).bounding_box()["x"] < board.hole(0, 0).bounding_box()["x"]
+    expect(board.node.get_by_label("Left")).to_have_value("Champion")
+    expect(board.node.get_by_label("Right")).to_have_value("Person")
+    board.name.scroll_into_view_if_needed()
     page.screenshot(path=shots / "phone-controls.png")
+    page.set_viewport_size({"width": 1150, "height": 1000})
+
+
+def dead_kernel(page, board, shots):
+    page.get_by_role("menuitem", name="Kernel", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Restart Kernel…", exact=True).click()
+    page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(board.status).to_contain_text("Run All")
+    board.node.screenshot(path=shots / "dead-kernel.png")

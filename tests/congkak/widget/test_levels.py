@@ -4,8 +4,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from parlour.congkak import Position, Rules, SearchLimitError, play_match, tournament
-from parlour.congkak.widget import CongkakBoard, players
+from parlour.congkak import Rules, outcome, play_match, tournament
+from parlour.congkak.agents import Random
+from parlour.congkak.widget import CongkakBoard
 from parlour.congkak.widget.players import LEVELS, champion_at
 
 
@@ -30,15 +31,20 @@ def test_a_novice_has_a_fair_game_at_the_default_level():
 @pytest.mark.parametrize(("lower", "higher"), list(pairwise(LEVELS))[:-1])
 def test_each_level_beats_the_one_below(lower, higher):
     pair = {name: partial(champion_at, name) for name in (higher, lower)}
-    assert tournament(pair, 15, Rules(max_rounds=4)).score(higher, lower).low > 0.5
+    assert tournament(pair, 30, Rules(max_rounds=4)).score(higher, lower).low > 0.5
 
 
-def test_the_top_level_is_perfect_until_a_round_is_too_large(monkeypatch):
-    def gives_up(position, rng):
-        raise SearchLimitError
-
-    position, rng = Position.start(Rules(holes=4, seeds=3)), np.random.default_rng(0)
-    monkeypatch.setattr(players, "Perfect", lambda nodes: lambda position, rng: "proven")
-    assert champion_at("perfect", position, rng) == "proven"
-    monkeypatch.setattr(players, "Perfect", lambda nodes: gives_up)
-    assert champion_at("perfect", position, rng) in position.legal_moves()
+def test_the_top_level_keeps_a_won_match_even_by_losing_the_round():
+    rules, rng, sacrifices = (
+        Rules(4, 3, opening="sequential", max_rounds=2),
+        np.random.default_rng(0),
+        0,
+    )
+    for match in (m for s in range(12) for m in play_match(Random(), Random(), rules, s).replay()):
+        if not match.is_over and outcome(match) == 1:
+            hole = champion_at("perfect", match.position, rng)
+            after, alone = match.play(hole), match.position.play(hole)
+            assert outcome(after) == (after.player == match.player)
+            kept = outcome(alone) == (alone.player == match.player)
+            sacrifices += outcome(match.position) == 1 and not kept
+    assert sacrifices

@@ -9,18 +9,16 @@ import numpy as np
 from parlour.congkak.agents.basic import choices, one_of
 from parlour.congkak.agents.champion import Champion
 from parlour.congkak.analysis.exact_value import MAX_NODES, SearchLimitError, checked_budget
-from parlour.congkak.analysis.match_payoff import match_payoff
 from parlour.congkak.analysis.round_outcome import Choice, solve_choice
-from parlour.congkak.analysis.round_tree import Payoff
-from parlour.congkak.position import Position, Rival
+from parlour.congkak.position import Position
 
 
 @dataclass(frozen=True)
 class Perfect:
-    """Never gives up a won or drawn round, and plays the equilibrium where both choose at once.
+    """Keeps a won or drawn round, or match, and plays the equilibrium where both choose at once.
 
     It takes `Champion`'s hole whenever it can prove that to be as good as any. So it plays for a
-    wide margin, and in a lost round it plays on just as Champion does.
+    wide margin, and once it has lost it plays on just as Champion does.
 
     Parameters
     ----------
@@ -47,8 +45,7 @@ class Perfect:
         if len(choices(position)) == 1:
             return favourite
         try:
-            payoff = match_payoff(position, self.max_nodes) if self.goal == "match" else None
-            choice = _solved(self, position, position.rival, payoff, favourite)
+            choice = _solved(self, position, favourite, position.rival, position.rounds_played)
         except SearchLimitError:
             if self.goal == "round":
                 raise
@@ -60,8 +57,6 @@ class Perfect:
 
 
 @lru_cache(maxsize=4096)
-def _solved(
-    agent: Perfect, position: Position, rival: Rival | None, payoff: Payoff | None, favourite: int
-) -> Choice:
-    """Rounds begin alike, and their first moves cost most. `rival` completes the cache's key."""
-    return solve_choice(position, agent.max_nodes, payoff, favourite, in_part=agent.goal == "match")
+def _solved(agent: Perfect, position: Position, favourite: int, *unseen: object) -> Choice:
+    """Rounds begin alike, and their first moves cost most. Equality leaves the `unseen` out."""
+    return solve_choice(position, agent.max_nodes, agent.goal, favourite, 0, agent.goal == "match")

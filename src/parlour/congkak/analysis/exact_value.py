@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from parlour.congkak.engine.alphabeta import PROGRESS
-from parlour.congkak.engine.board import Board
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.proof_search import prove
 from parlour.congkak.engine.search_memory import CHILD
@@ -34,29 +33,17 @@ class Prover:
         self.game, self.network, self.nodes = game_of(position), network, 0
         self._progress, self._stack = np.zeros(1, PROGRESS)[0], np.empty(_STACK, CHILD)
         self._max_bits = min(8 + position.seeds_left // 2, _MAX_TABLE_BITS)
-        self._table = np.zeros(0, np.int64)
-
-    def bound(self, board: Board, player: int, target: int, limit: int) -> int | None:
-        """How many of the seeds on `board` its mover gets: at least that many if it reaches
-        `target`, and otherwise at most. None if `nodes` passes `limit` first."""
-        return self.run(prove, limit, board, player, target)
+        self.table = np.zeros(0, np.int64)
 
     def run(self, search: Callable[..., int], limit: int, *question: Any) -> int | None:
         """The answer of a search of `proof_search`, or None if `nodes` passes `limit` first."""
-        progress, table = self._progress, self._table
-        size = 1 << min(max(limit.bit_length(), 1), self._max_bits)
-        if size > len(table):  # the table grows with the work; a copy of each entry stays in reach
-            self._table = np.resize(table, size)
+        progress, size = self._progress, 1 << min(max(limit.bit_length(), 1), self._max_bits)
+        if size > len(self.table):  # it grows with the work; a copy of each entry stays in reach
+            self.table = np.resize(self.table, size)
         progress["nodes"], progress["max_nodes"] = self.nodes, limit
-        memory = self.network, progress, self._table, self._stack
-        answer = search(self.game, *memory, 0, *question)
+        answer = search(self.game, self.network, progress, self.table, self._stack, 0, *question)
         self.nodes = int(progress["nodes"])
         return None if self.nodes > progress["max_nodes"] else answer
-
-    @property
-    def hole(self) -> int:
-        """The hole that reached the last target."""
-        return int(self._progress["lines"][0, 0])
 
 
 class Solver(Prover):
@@ -64,7 +51,7 @@ class Solver(Prover):
 
     def __init__(self, position: Position, network: Record, max_nodes: int) -> None:
         super().__init__(position, network)
-        self._position, self._max_nodes = position, max_nodes
+        self._position, self._budget = position, max_nodes
         self._low, self._high = 0, position.seeds_left
 
     def value(self) -> int:
@@ -96,17 +83,17 @@ class Solver(Prover):
 
     def _hole_for(self, position: Position, share: int) -> int:
         self._prove(position, share)
-        return self.hole
+        return int(self._progress["lines"][0, 0])
 
     def _lead(self, share: int) -> int:
         return self._position.lead + 2 * share - self._position.seeds_left
 
     def _prove(self, position: Position, target: int) -> int:
-        bound = self.bound(board_of(position), position.player, target, budget := self._max_nodes)
+        bound = self.run(prove, self._budget, board_of(position), position.player, target)
         if bound is None:
             raise SearchLimitError(
-                f"too large to solve: the search stopped at its budget of {budget:,} nodes, having "
-                f"proven a value from {self._lead(self._low)} to {self._lead(self._high)}; "
+                f"too large to solve: the search stopped at its budget of {self._budget:,} nodes, "
+                f"having proven a value from {self._lead(self._low)} to {self._lead(self._high)}; "
                 "give a depth or raise max_nodes"
             )
         return bound

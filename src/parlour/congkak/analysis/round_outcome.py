@@ -1,7 +1,7 @@
 """Who wins a round or a match under best play, and with which holes."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,16 @@ import numpy as np
 from parlour.congkak.analysis.depth_search import search_to_depth
 from parlour.congkak.analysis.exact_value import MAX_NODES, checked_budget
 from parlour.congkak.analysis.learned_value import shipped_network
-from parlour.congkak.analysis.match_payoff import match_payoff, match_payoffs
+from parlour.congkak.analysis.match_payoff import match_payoff
 from parlour.congkak.analysis.matrix_game import exact_equilibrium, game_value
-from parlour.congkak.analysis.round_tree import BOTH, Node, Payoff, RoundTree, result_of
+from parlour.congkak.analysis.round_tree import (
+    BOTH,
+    Node,
+    Payoff,
+    RoundTree,
+    result_of,
+    round_payoff,
+)
 from parlour.congkak.engine.jit import Record
 from parlour.congkak.engine.search_memory import INFINITY
 from parlour.congkak.engine.sowing import UNTOSSED
@@ -55,7 +62,8 @@ class MatchSolution(OpeningSolution):
     results: Floats
 
 
-_SOLVED: dict[tuple[Rules, Payoff | None], OpeningSolution] = {}
+_SOLVED: dict[tuple[Rules, Payoff], Floats] = {}
+_PROOFS: dict[Rules, Record] = {}  # the table of the round last solved, for its match to start from
 
 
 def outcome(position: Position | Match, max_nodes: int = MAX_NODES) -> float:
@@ -79,15 +87,13 @@ def outcome(position: Position | Match, max_nodes: int = MAX_NODES) -> float:
     SearchLimitError
         If the budget runs out.
     """
-    max_nodes, payoff = checked_budget(max_nodes), None
-    if isinstance(position, Match):
-        position = position.position
-        payoff = None if position.is_over else match_payoff(position, max_nodes)
+    max_nodes, goal = checked_budget(max_nodes), "match" if isinstance(position, Match) else "round"
+    position = position.position if isinstance(position, Match) else position
     if position.is_over:
         return result_of(position.lead)
-    if position.rival is not None:
-        return solve_choice(position, max_nodes, payoff).value
-    tree = RoundTree(position, max_nodes, payoff)
+    if position.rival is not None or goal == "match":
+        return solve_choice(position, max_nodes, goal).value
+    tree = RoundTree(position, max_nodes)
     result = tree.solve(tree.turn(position))
     return 1 - result if position.player else result
 
@@ -103,7 +109,8 @@ def solve_opening(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> Ope
     SearchLimitError
         If the budget of `max_nodes` runs out.
     """
-    return _solve_opening(Position.start(rules).rules, checked_budget(max_nodes), None)
+    payoffs = _first_holes(Position.start(rules).rules, checked_budget(max_nodes), None)
+    return OpeningSolution(payoffs, exact_equilibrium(payoffs), game_value(payoffs))
 
 
 def solve_match(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> MatchSolution:
@@ -112,35 +119,33 @@ def solve_match(rules: Rules | None = None, max_nodes: int = MAX_NODES) -> Match
     If player 0 opens alone, `payoffs` has one column. Each board that a round can start from has
     the budget of `max_nodes`.
     """
-    start, max_nodes = Position.start(rules), checked_budget(max_nodes)
-    results, payoff = match_payoffs(start.rules, max_nodes), match_payoff(start, max_nodes)
-    if start.rules.opening == "simultaneous":
-        opening = _solve_opening(start.rules, max_nodes, payoff)
+    rules, max_nodes = (start := Position.start(rules)).rules, checked_budget(max_nodes)
+    results = [match_payoff(rules, played, max_nodes) for played in range(rules.max_rounds)][::-1]
+    if rules.opening == "simultaneous":
+        table = _first_holes(rules, max_nodes, results[-1])
     else:
-        tree = RoundTree(start, max_nodes, payoff)
-        turns = [tree.turn(start.play(hole)) for hole in start.legal_moves()]
-        opening = _solution(np.array([[tree.solve(turn)] for turn in turns]))
-    return MatchSolution(opening.payoffs, opening.mix, opening.value, np.array(results))
+        tree = RoundTree(start, max_nodes, results[-1])
+        table = np.array([[tree.solve(tree.turn(start.play(hole)))] for hole in range(rules.holes)])
+    return MatchSolution(table, exact_equilibrium(table), game_value(table), np.array(results))
 
 
-def _solve_opening(rules: Rules, max_nodes: int, payoff: Payoff | None) -> OpeningSolution:
+def _first_holes(rules: Rules, max_nodes: int, payoff: Payoff | None) -> Floats:
     rules = replace(rules, opening="simultaneous", max_rounds=1)
-    if (rules, payoff) not in _SOLVED:
+    of_round = round_payoff(rules.total_seeds)
+    if (key := (rules, payoff or of_round)) not in _SOLVED:
         start = replace(Position.start(rules), rival=Rival())
         tree, sowing = RoundTree(start, max_nodes, payoff), _untossed(start, Rival())
+        tree.prover.table = _PROOFS.pop(rules, tree.prover.table)
         # Neither seat is special: equal holes are even, and swapping holes swaps the result.
         payoffs = np.full((rules.holes, rules.holes), 0.5)
         for row, column in combinations(range(rules.holes), 2):
             result = tree.solve(tree.moment(sowing, (0, row), (1, column)))
             payoffs[row, column], payoffs[column, row] = result, 1 - result
-        _SOLVED[rules, payoff] = _solution(payoffs)
-    return _SOLVED[rules, payoff]
-
-
-def _solution(payoffs: Floats) -> OpeningSolution:
-    mix = exact_equilibrium(payoffs)
-    payoffs.flags.writeable = mix.flags.writeable = False
-    return OpeningSolution(payoffs, mix, game_value(payoffs))
+        payoffs.flags.writeable, _SOLVED[key] = False, payoffs
+        _PROOFS.clear()
+        if key[1] == of_round:  # any other payoff leaves entries that hold only for itself
+            _PROOFS[rules] = tree.prover.table
+    return _SOLVED[key]
 
 
 class Choice(NamedTuple):
@@ -156,9 +161,12 @@ class Choice(NamedTuple):
     at_once: bool
 
     def safe_holes(self) -> list[int]:
-        """The holes proven to keep `value` against any reply. Only a mix may do so `at_once`."""
-        floors = zip(self.holes, self.lows.min(axis=1), strict=True)
-        return [hole for hole, floor in floors if floor > self.value - _ROUNDING]
+        """The holes proven to keep `value` against any reply, and of those the most hopeful.
+
+        Only a mix may keep it `at_once`.
+        """
+        safe, hopes = self.lows.min(axis=1) > self.value - _ROUNDING, self.highs.min(axis=1)
+        return list(compress(self.holes, safe & (hopes > hopes[safe].max(initial=0) - _ROUNDING)))
 
     def mix(self) -> dict[int, float]:
         """Holes with the chances of playing them that keep `value`."""
@@ -169,20 +177,21 @@ class Choice(NamedTuple):
 def solve_choice(
     position: Position,
     max_nodes: int,
-    payoff: Payoff | None = None,
+    goal: str = "round",
     favourite: int | None = None,
     spare_nodes: int = 0,
     in_part: bool = False,
 ) -> Choice:
-    """Solve an unfinished position for a `payoff`, or the round, trying the `favourite` hole first.
+    """Solve an unfinished position for the "round" or "match", trying the `favourite` hole first.
 
     `spare_nodes` then go to the holes whose results are still open. If it may be solved only
     `in_part`, the value is the least that is proven.
     """
     holes, rules, player = position.legal_moves(), position.rules, position.player
+    payoff = match_payoff(rules, position.rounds_played, max_nodes) if goal == "match" else None
     if position.rival == Rival() and position.holes == Position.start(rules).holes:
-        solution = _solve_opening(rules, max_nodes, payoff)
-        return Choice(solution.value, holes, solution.payoffs, solution.payoffs, True)
+        payoffs = _first_holes(rules, max_nodes, payoff)
+        return Choice(0.5, holes, payoffs, payoffs, True)
     tree = RoundTree(position, max_nodes, payoff)
     if position.rival is None:
         network, sign = shipped_network(rules), -1 if player else 1
@@ -198,10 +207,10 @@ def solve_choice(
     tree.work_on(root, max_nodes)
     if not in_part:
         tree.solve(root)
-    value = 1 - root.high if player else root.low
     tree.work_on(Node(children=root.children), spare_nodes)
     lows, highs = root.bounds()
     lows, highs = (1 - highs.T, 1 - lows.T) if player else (lows, highs)
+    value = game_value(lows) if root.is_open else 1 - root.low if player else root.low
     return Choice(value, holes, lows, highs, root.decider == BOTH)
 
 
@@ -219,9 +228,7 @@ class Advice(NamedTuple):
 
 def advise(position: Position, max_nodes: int = MAX_NODES // 5, goal: str = "round") -> Advice:
     """What to tell the player to move, of the "round" or the "match". Raises as `outcome` does."""
-    max_nodes = checked_budget(max_nodes)
-    payoff = match_payoff(position, max_nodes) if goal == "match" else None
-    choice = solve_choice(position, max_nodes, payoff, spare_nodes=_ADVICE_NODES)
+    choice = solve_choice(position, checked_budget(max_nodes), goal, spare_nodes=_ADVICE_NODES)
     replies = exact_equilibrium(1 - choice.highs.T) if choice.at_once else np.ones(1)
     bounds = zip(choice.holes, choice.lows @ replies, choice.highs @ replies, strict=True)
     results = {

@@ -89,12 +89,14 @@ class RoundTree:
 
     def __init__(self, position: Position, max_nodes: int, payoff: Payoff | None = None) -> None:
         self._network, self._max_nodes = shipped_network(position.rules), max_nodes
-        self._prover = Prover(position, self._network)
-        self._game, self._size = self._prover.game, position.rules.holes
+        self.prover = Prover(position, self._network)
+        self._game, self._size = self.prover.game, position.rules.holes
         self._greedy_nodes = _GREEDY_NODES if position.rival or payoff else 0
         in_hand = 0 if position.rival is None else position.rival.seeds
-        self._seeds = position.seeds_left + sum(position.stores) + in_hand
-        self._payoff = payoff = payoff or round_payoff(self._seeds)
+        self._seeds = seeds = position.seeds_left + sum(position.stores) + in_hand
+        if payoff and seeds != len(payoff) - 1:
+            raise ValueError(f"a match has {len(payoff) - 1} seeds, but the position has {seeds}")
+        self._payoff = payoff = payoff or round_payoff(seeds)
         self._payoffs = np.array([payoff, [1 - result for result in reversed(payoff)]])
 
     def turn(self, position: Position, guess: float = 0.0) -> Node:
@@ -119,7 +121,7 @@ class RoundTree:
             stop = ticks.choose(self._game, sowing, player, hole)
         if not (moves or self._choosers(sowing)):
             stop = ticks.sow_until_choice(self._game, sowing)
-        self._prover.nodes += _BRANCH_COST
+        self.prover.nodes += _BRANCH_COST
         bounds = self._bounds(*sowing["cells"][STORE::OTHER_SIDE].tolist())
         return Node(*bounds, guess_lead(self._game, self._network, sowing), moment=(sowing, stop))
 
@@ -135,7 +137,7 @@ class RoundTree:
 
     def work_on(self, node: Node, nodes: int) -> None:
         """Spend up to `nodes` in ever longer visits, so that cheap proofs come first."""
-        prover, effort = self._prover, _FIRST_EFFORT
+        prover, effort = self.prover, _FIRST_EFFORT
         end = min(prover.nodes + nodes, self._max_nodes)
         while node.is_open and prover.nodes < end:
             self._visit(node, min(prover.nodes + effort, end))
@@ -181,18 +183,18 @@ class RoundTree:
         waiting = [child for child in node.children if child.is_open]
         if is_choice := node.decider < BOTH:
             waiting.sort(key=lambda child: child.guess, reverse=node.decider == 0)
-        while waiting and node.is_open and (spare := limit - self._prover.nodes) > 0:
+        while waiting and node.is_open and (spare := limit - self.prover.nodes) > 0:
             share = _FAVOURITE_SHARE if is_choice and waiting[1:] else 1 / len(waiting)
             child = waiting.pop(0)
             if is_choice and (child.low >= node.high if node.decider else child.high <= node.low):
                 continue
-            self._visit(child, self._prover.nodes + int(spare * share))
+            self._visit(child, self.prover.nodes + int(spare * share))
             if not child.is_open:
                 child.children = []
             node.learn()
 
     def _prove(self, node: Node, board: Board, mover: int, store: int, limit: int) -> None:
-        prover = self._prover
+        prover = self.prover
         prover.network = self._network if limit - prover.nodes > self._greedy_nodes else NO_NETWORK
         low, high = (1 - node.high, 1 - node.low) if mover else (node.low, node.high)
         while low < high:  # to win, and failing that to tie

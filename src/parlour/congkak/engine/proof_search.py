@@ -220,7 +220,7 @@ def secures(
         count_node(progress)
         after, gain, again = play(game, board, player, hole)
         keep(child, after, hole, (seeds_left(board) - seeds_left(after) + gain) >> 1, again)
-        child.rank = _ease(game, after, hole, gain, again)
+        child.rank = -_nonzero_bytes(after[2] if again else after[0])  # few replies, short proof
     for _ in range(count):
         child = stack[take_best(stack, top, end)]
         after, mover, own, wish = board_in(child), player, store + child.gain, aim

@@ -4,6 +4,10 @@
 const MILLISECONDS = { slow: 450, normal: 200, fast: 60, instant: 0 };
 const BEATS = { still: 2, lift: 1.5, drop: 1, relay: 2, capture: 4, sweep: 4 };
 const WELCOME = "Click a ringed hole. After one click on the board, its number key works too.";
+const LOST = "The kernel has stopped. Run this cell again, with Run ▸ Run All Cells.";
+const SILENT = "No answer yet. Wait for any running cell; if the kernel stopped, run this cell again.";
+const PATIENCE = 8000; // milliseconds without an answer before the board says so
+const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }; // +1: away from Blue's store
 const END_OF_ROUND_BEATS = 8;
 const UPRIGHT_BELOW = 620; // pixels; a narrower board stands on end, to keep its holes large
 const PITCH = 78, HOLE = 32, STORE = 58, PROW = 196, HEIGHT = 304, ROW = 39, REACH = 145;
@@ -59,7 +63,7 @@ class Boat {
   }
 
   turn(upright) {
-    const box = [this.half, HEIGHT / 2], [x, y] = upright ? box.reverse() : box;
+    const [x, y] = upright ? [HEIGHT / 2, 0.92 * this.half] : [this.half, HEIGHT / 2];
     this.node.setAttribute("viewBox", `${-x} ${-y} ${2 * x} ${2 * y}`);
     this.node.classList.toggle("upright", upright);
   }
@@ -108,8 +112,14 @@ class Boat {
     });
     // Focus rests on the hole just sown while seeds move, then goes to one that can be played.
     if (this.node.querySelector(".hole:focus:not(.legal)")) {
-      this.node.querySelector(".legal")?.focus({ preventScroll: true });
+      const next = view.hand_over ? this.node.closest(".congkak") : this.node.querySelector(".legal");
+      next?.focus({ preventScroll: true });
     }
+  }
+
+  moveFocus(step) {
+    const legal = [...this.node.querySelectorAll(".legal")], at = legal.indexOf(document.activeElement);
+    legal.at(at < 0 ? 0 : (at + step) % legal.length)?.focus({ preventScroll: true });
   }
 
   show(frame, view) {
@@ -148,15 +158,17 @@ function button(text, action) {
 }
 
 function makeControls(model, send, say) {
-  const menu = (label, onPick) => {
-    const select = html("select", { "aria-label": label, onchange: () => onPick(select.value) });
-    const offer = (options, chosen) => {
+  const menu = (onPick) => {
+    const select = html("select", { onchange: () => onPick(select.value) });
+    const caption = html("span");
+    const offer = (label, options, chosen) => {
+      select.setAttribute("aria-label", (caption.textContent = label));
       if (select.length !== options.length) {
         select.replaceChildren(...options.map((text) => html("option", { value: text }, text)));
       }
       select.value = chosen;
     };
-    return { node: html("label", {}, label, select), offer };
+    return { node: html("label", {}, caption, select), offer };
   };
   const hint = button("Hint", () => {
     say("Working it out…");
@@ -168,22 +180,27 @@ function makeControls(model, send, say) {
   const step = button("Step", () => send("step"));
   const saved = html("datalist", { id: `saved-${Math.random()}` });
   const name = html("input", { value: "my-match", list: saved.id, "aria-label": "Name of the saved match" });
-  const seats = ["Bottom", "Top"].map((label, side) =>
-    menu(label, (player) => send("seat", side, player)),
-  );
-  const level = menu("Difficulty", (difficulty) => send("set_difficulty", difficulty));
-  const speed = menu("Speed", (value) => {
+  name.addEventListener("keydown", ({ key }) => {
+    const { can_replay, saved } = model.get("_view"); // a match with no move has nothing to save
+    if (key === "Enter") send(!can_replay && saved.includes(name.value) ? "load" : "save", name.value);
+  });
+  const seats = [0, 1].map((side) => menu((player) => send("seat", side, player)));
+  const level = menu((difficulty) => send("set_difficulty", difficulty));
+  const speed = menu((value) => {
     model.set("speed", value);
     model.save_changes();
   });
   const row = (...children) => html("div", { class: "row" }, ...children);
-  const play = row(hint, undo, pause, step, replay, button("New match", () => send("new_match")));
+  const previous = button("Previous match", () => send("previous_match"));
+  const play = html("div", { class: "row play" }, hint, undo);
   const settings = [
+    row(pause, step, replay, button("New match", () => send("new_match")), previous),
     row(seats[0].node, seats[1].node, level.node, speed.node),
     row(name, saved, ...["Save", "Load"].map((text) => button(text, () => send(text.toLowerCase(), name.value)))),
   ];
-  function update() {
-    const view = model.get("_view");
+  function update(upright) {
+    const view = model.get("_view"), sides = upright ? ["Right", "Left"] : ["Bottom", "Top"];
+    enable(previous, view.can_go_back);
     enable(hint, view.legal.length);
     enable(undo, view.can_undo);
     enable(replay, view.can_replay);
@@ -192,9 +209,10 @@ function makeControls(model, send, say) {
     pause.textContent = view.paused ? "Resume" : "Pause";
     saved.replaceChildren(...view.saved.map((value) => html("option", { value })));
     replay.textContent = view.replaying ? "Stop replay" : "Replay";
-    seats.forEach((seat, side) => seat.offer(view.choices, view.players[side]));
-    level.offer(view.difficulties, view.difficulty);
-    speed.offer(Object.keys(MILLISECONDS), model.get("speed"));
+    seats.forEach((seat, side) => seat.offer(sides[side], view.choices, view.players[side]));
+    level.offer("Difficulty", view.difficulties, view.difficulty);
+    level.node.hidden = !view.has_levels;
+    speed.offer("Speed", Object.keys(MILLISECONDS), model.get("speed"));
   }
   return { play, settings, update };
 }
@@ -205,33 +223,46 @@ function roundScore([bottom, top], index) {
 }
 
 function render({ model, el }) {
-  let boat = null, showing = null, film = null;
-  const send = (action, ...details) => model.send({ do: action, details, serial: showing.serial });
+  let boat = null, showing = null, film = null, silence = null;
+  function send(action, ...details) {
+    model.send({ do: action, details, serial: showing.serial });
+    silence ??= setTimeout(() => (notice.textContent = SILENT), PATIENCE);
+  }
   const choose = (side, hole) => {
     if (side === showing.mover && showing.legal.includes(hole)) send("sow", side, hole);
   };
   const status = html("div", { class: "status", role: "status" });
   const round = html("div", { class: "round" });
   const notice = html("div", { class: "notice", role: "status" });
-  const stage = html("div");
+  const stage = html("div", { class: "stage" });
   const story = html("ol", { class: "story", "aria-label": "The latest moves" });
   const points = html("ul");
   const rules = html("details", {}, html("summary", {}, "Rules"), points);
   const controls = makeControls(model, send, (text) => (notice.textContent = text));
   const onkeydown = (event) => {
-    const typing = event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey;
-    if (typing || !/^[1-9]$/.test(event.key)) return;
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || key === "Escape") return;
+    event.stopPropagation(); // JupyterLab would take the key as a command, and edit the notebook
+    if (target.matches("input, select") || (key in ARROWS && target === story)) return;
+    if (key in ARROWS) boat.moveFocus(ARROWS[key] * (showing.mover ? -1 : 1));
+    else if (!/^[1-9]$/.test(key)) return;
+    else if (!showing.hand_over || target.matches(".legal")) choose(showing.mover, boat.size - Number(key));
     event.preventDefault();
-    choose(showing.mover, boat.size - Number(event.key));
   };
   const root = html(
     "div",
-    // The last attribute keeps JupyterLab from taking digits, Enter and the space bar for itself.
+    // The last attribute does the same for versions of JupyterLab that hear a key before we do.
     { class: "congkak", tabindex: 0, onkeydown, "data-lm-suppress-shortcuts": true },
-    rules, round, status, stage, notice, controls.play, story, ...controls.settings,
+    rules, round, status, html("div", { class: "table" }, stage, notice, controls.play, story),
+    ...controls.settings,
   );
   el.append(root);
-  const fit = () => boat.turn(root.clientWidth > 0 && root.clientWidth < UPRIGHT_BELOW);
+  function fit() {
+    const upright = root.clientWidth > 0 && root.clientWidth < UPRIGHT_BELOW;
+    boat.turn(upright);
+    controls.update(upright);
+    story.scrollTop = story.scrollHeight;
+  }
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
   watcher.observe(root);
 
@@ -257,30 +288,41 @@ function render({ model, el }) {
   function update() {
     const view = (showing = model.get("_view")), size = view.frames[0].holes[0].length;
     if (boat?.size !== size) stage.replaceChildren((boat = new Boat(size, choose)).node);
-    fit();
+    silence = clearTimeout(silence);
     points.replaceChildren(...view.rules.map((point) => html("li", {}, point)));
     const lines = view.story.map(([side, text]) => html("li", { class: `side-${side}` }, text));
     story.replaceChildren(...(lines.length ? lines : [html("li", {}, WELCOME)]));
-    story.scrollTop = story.scrollHeight;
     root.setAttribute("aria-busy", view.busy);
     status.className = `status side-${view.mover}`;
     status.textContent = view.status;
     notice.textContent = view.notice;
     round.replaceChildren(view.round, ...view.rounds.map(roundScore));
-    controls.update();
+    fit();
     boat.mark(view);
     // Saving or changing the difficulty sends the same frames again: let them run on.
     if (JSON.stringify(film) !== JSON.stringify(view.frames)) animate(view);
   }
 
-  model.on("change:_view", update);
-  model.on("change:speed", controls.update);
+  function loseKernel() {
+    if (!el.closest(".jupyter-widgets-disconnected")) return;
+    [film, silence] = [null, clearTimeout(silence)];
+    [status.textContent, notice.textContent] = [LOST, "Saved matches are safe."];
+    root.classList.add("lost");
+  }
+
+  function comeIntoView(message) {
+    if (message.do !== "focus") return;
+    root.focus({ preventScroll: true });
+    root.scrollIntoView();
+  }
+
+  const events = { "change:_view": update, "change:speed": fit, "msg:custom": comeIntoView, comm_live_update: loseKernel };
+  Object.entries(events).forEach((event) => model.on(...event));
   update();
   return () => {
     film = null;
     watcher.disconnect();
-    model.off("change:_view", update);
-    model.off("change:speed", controls.update);
+    Object.entries(events).forEach((event) => model.off(...event));
   };
 }
 

@@ -10,16 +10,16 @@ from parlour.congkak.agents.basic import one_of
 from parlour.congkak.drawing import boards
 from parlour.congkak.match import Agent, Match
 from parlour.congkak.rules import Rules
-from parlour.congkak.widget.players import PERSON
+from parlour.congkak.widget.players import PERSON, solving
 from parlour.congkak.widget.table import Table
 from parlour.congkak.widget.view import summary, view_of
-from parlour.study.paths import StrPath
+from parlour.study.paths import StrPath, expanded
 
-_SPEEDS = ("slow", "normal", "fast", "instant")
+SPEEDS = ("slow", "normal", "fast", "instant")
 # The methods of `Table` that the browser may call. The first kind is about the board on show.
 _MOVES = ("sow", "advance", "undo", "ask_for_hint")
-_SETTINGS = ("seat", "set_difficulty", "save", "load")
-_REQUESTS = (*_MOVES, *_SETTINGS, "toggle_replay", "toggle_pause", "step", "new_match")
+_SETTINGS = ("seat", "set_difficulty", "save", "load", "new_match", "previous_match")
+_REQUESTS = (*_MOVES, *_SETTINGS, "toggle_replay", "toggle_pause", "step")
 
 
 class CongkakBoard(anywidget.AnyWidget):
@@ -44,7 +44,7 @@ class CongkakBoard(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("board.js").read_text("utf-8")
     _css = Path(__file__).with_name("board.css").read_text("utf-8")
     _view = traitlets.Dict().tag(sync=True)
-    speed = traitlets.Enum(_SPEEDS, "normal").tag(sync=True)
+    speed = traitlets.Enum(SPEEDS, "normal").tag(sync=True)
 
     def __init__(
         self,
@@ -58,8 +58,8 @@ class CongkakBoard(anywidget.AnyWidget):
         folder: StrPath = "matches",
     ) -> None:
         self.comm = None  # ipywidgets closes it on deletion, even after a refused argument
-        one_of("speed", speed, _SPEEDS)
-        self._table = Table((player, opponent), difficulty, rules, seed, Path(folder))
+        one_of("speed", speed, SPEEDS)
+        self._table = Table((player, opponent), difficulty, rules, seed, expanded(folder))
         super().__init__(speed=speed, _view=view_of(self._table) | {"serial": 0})
         self.on_msg(self._receive)
 
@@ -92,6 +92,8 @@ class CongkakBoard(anywidget.AnyWidget):
         picture = boards([(self.match.position, summary(self.match))], 1, 1, from_store=True)
         bundle = {"text/plain": repr(self), "image/svg+xml": picture.svg}
         live, metadata = (not _is_unattended() and super()._repr_mimebundle_(**kwargs)) or ({}, {})
+        if live:
+            solving(self.match.rules)
         return live | bundle, metadata
 
 

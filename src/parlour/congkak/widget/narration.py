@@ -5,14 +5,16 @@ from functools import lru_cache
 
 from parlour.congkak.agents import Champion
 from parlour.congkak.analysis.exact_value import SearchLimitError
-from parlour.congkak.analysis.round_outcome import advise
+from parlour.congkak.analysis.round_outcome import Advice, advise
 from parlour.congkak.match import Match
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 from parlour.congkak.widget.animation import Film, film_of
+from parlour.congkak.widget.players import solving
 
 Line = tuple[int | None, str]  # the player that it is about, if any, and its words
 
+_HINT_NODES = 15_000_000  # a second or two, for the match and again for the round
 _ENDINGS = {
     "store": "The last seed fell in {own} store: another turn.",
     "capture": "The last seed fell in an empty hole of {own} own, and captured {opposite} "
@@ -55,14 +57,14 @@ def narrate(before: Match, hole: int) -> tuple[Line, ...]:
 
 def _sowing(before: Match, film: Film, player: int) -> Iterator[str]:
     name, first, last = before.names[player], film.frames[0], film.frames[-1]
-    drops = [frame for frame in film.frames if frame.event == "drop" and frame.places[player]]
     landings = [(kind, seeds) for who, kind, seeds in film.landings if who == player]
     if not first.hands[player]:
         return
     sown = next(frame for frame in reversed(film.frames) if frame.event != "sweep")
     what = f"hole {label(before.rules, film.chosen[player])}" if player in film.chosen else "on"
     yield f"{name} sowed {what} and banked {sown.stores[player] - first.stores[player]}."
-    if any((side, n) == f.places[player] for f in drops for side, n in _after_burnt(before)):
+    past_burnt = [(side, burnt) for side, burnt in enumerate(before.position.burnt) if burnt]
+    if any(frame.event == "drop" and frame.places[player] in past_burnt for frame in film.frames):
         yield "Burnt holes were skipped."
     if relays := sum(kind == "relay" for kind, _ in landings):
         yield f"It took {_count(relays, 'relay')}, as a last seed among others picks them up."
@@ -74,11 +76,6 @@ def _sowing(before: Match, film: Film, player: int) -> Iterator[str]:
         kind = "lone capture" if seeds == 1 else kind
         ending = _ENDINGS[kind].format(own=own, opposite=_count(seeds - 1, "seed"))
         yield ending if any(map(any, last.holes)) else ending.replace(": another turn", "")
-
-
-def _after_burnt(match: Match) -> list[tuple[int, int]]:
-    """The places that a hand reaches only by passing over burnt holes."""
-    return [(side, burnt) for side, burnt in enumerate(match.position.burnt) if burnt]
 
 
 def _round_end(film: Film, after: Match) -> Iterator[str]:
@@ -105,33 +102,50 @@ def _round_end(film: Film, after: Match) -> Iterator[str]:
 
 
 def hint(position: Position) -> tuple[list[int], str]:
-    """The holes to mark for the player to move, and what to say of them."""
-    try:
-        value, results, mix = advise(position)
-    except SearchLimitError:
-        return _guess(position, "This round is too large to solve.")
-    if mix is not None:
-        holes = [hole for hole, chance in mix.items() if chance > 0]
-        plan = ", ".join(f"hole {label(position.rules, h)} ({mix[h]:.0%})" for h in holes[::-1])
-        worth = f"You both choose at once. Best play scores {value:.0%}, a tie counting half"
-        if len(holes) > 1:
-            return holes, f"{worth}, by picking at random among {plan}."
-        return holes, f"{worth}: choose {_listed(position, holes)}."
+    """The holes to mark for the player to move, and what to say: of the match, then the round."""
+    goals = {"match": "the match", "round": "this round"}
+    if position.rounds_played + 1 >= position.rules.max_rounds:
+        goals = {"round": "this round, and with it the match,"}
+    holes: list[int] = []
+    words = []
+    for goal, subject in goals.items():
+        is_early = solving(position.rules).is_alive()
+        try:
+            advice = advise(position, _HINT_NODES, goal)
+        except SearchLimitError:
+            why = "is not solved yet: ask again soon" if is_early else "is too hard to settle here"
+            words.append(f"{subject.capitalize()} {why}.")
+            continue
+        if holes:
+            words.append(f"Taken alone, {subject} {_standing(position, advice.value)}.")
+        else:
+            holes, plan = _plan(position, advice)
+            words.append(f"With best play {subject} {_standing(position, advice.value)}{plan}.")
+    if not holes:
+        holes = [Champion(nodes=200_000).analyse(position).hole]
+        words.append(f"Try {_listed(position, holes)} to gather the most.")
+    return holes, " ".join(words)
+
+
+def _standing(position: Position, value: float) -> str:
+    half = "drawn" if position.rival is None else "even"  # a coin may yet make it a win or a loss
+    worth = f"worth {value:.0%}, a tie counting half"
+    return "is " + {1: "won", 0.5: half, 0: "lost"}.get(round(value, 9), worth)
+
+
+def _plan(position: Position, advice: Advice) -> tuple[list[int], str]:
+    """The holes that keep the result, and the end of a sentence that names them."""
+    value, results, mix = advice
     if value == 0:
-        return _guess(position, "Against best play this round is lost, whichever hole you choose.")
-    holes = [hole for hole, result in results.items() if result > value - 1e-9]
-    state = {1: "is won", 0.5: "is drawn"}.get(value, f"is worth {value:.0%}")
-    if position.rival is not None and value == 0.5:  # it may be a win or a loss by a coin
-        state = "is even"
-    words = f"With best play this round {state}. To keep it so, choose {_listed(position, holes)}."
-    if unsettled := set(position.legal_moves()) - set(results):
-        words += f" Not worked out: {_listed(position, unsettled)}."
+        return [], ", whichever hole you choose"
+    if mix and len(mix) > 1:
+        chances = (f"{_listed(position, [hole])} ({mix[hole]:.0%})" for hole in reversed(mix))
+        return list(mix), f". You both choose at once, so pick at random: {', '.join(chances)}"
+    holes = list(mix or (hole for hole, result in results.items() if result > value - 1e-9))
+    words = f". To keep it so, choose {_listed(position, holes)}"
+    if not mix and (unsettled := set(position.legal_moves()) - set(results)):
+        words += f" (not worked out: {_listed(position, unsettled)})"
     return holes, words
-
-
-def _guess(position: Position, reason: str) -> tuple[list[int], str]:
-    holes = [Champion(nodes=200_000).analyse(position).hole]
-    return holes, f"{reason} Try {_listed(position, holes)} to gather the most."
 
 
 def _listed(position: Position, holes: Iterable[int]) -> str:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from threading import Thread
 from typing import NamedTuple
 
 import numpy as np
 
 from parlour.congkak.agents import Champion, MinMax, NeuralMinMax, NeuralNet, Perfect, Random
 from parlour.congkak.analysis.exact_value import SearchLimitError
+from parlour.congkak.analysis.round_outcome import solve_match, solve_opening
 from parlour.congkak.match import Agent
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 
 PERSON = "Person"
-_PERFECT_NODES = 200_000_000  # a player waits this long, some seconds, before it stops trying
+_OPENING_NODES = 200_000_000  # about twice what the full board's first holes take
 
 
 class Level(NamedTuple):
@@ -33,16 +35,30 @@ LEVELS = {
     "medium": Level(100, 0.4, 4),
     "hard": Level(1_000, 0.25, 6),
     "expert": Level(20_000, 0.15, 8),
-    "perfect": Level(1_000_000, 0, 8),  # the nodes are for a round too large to solve
+    "perfect": Level(50_000_000, 0, 8),  # a player waits some seconds before it stops trying
 }
+
+
+@cache
+def solving(rules: Rules) -> Thread:
+    """Solve the first holes while the player reads the board: they take too long for a hint."""
+
+    def solve() -> None:
+        with suppress(SearchLimitError):
+            solve_match(rules, _OPENING_NODES)
+            if rules.opening == "simultaneous":
+                solve_opening(rules, _OPENING_NODES)
+
+    (thread := Thread(target=solve, daemon=True)).start()
+    return thread
 
 
 def champion_at(level: str, position: Position, rng: np.random.Generator) -> int:
     """The move of the board's Champion at one of the `LEVELS`."""
-    if level == "perfect":
-        with suppress(SearchLimitError):
-            return Perfect(_PERFECT_NODES)(position, rng)
     nodes, slips, _ = LEVELS[level]
+    if level == "perfect":
+        solving(position.rules).join()
+        return Perfect(nodes, goal="match")(position, rng)
     return (Random() if rng.random() < slips else Champion(nodes))(position, rng)
 
 
@@ -56,3 +72,4 @@ AGENTS: dict[str, Callable[[Rules, str], Agent]] = {
     "Neural net": lambda rules, level: _neural_net(rules),
     "Random": lambda rules, level: Random(),
 }
+WITH_LEVELS = ("Champion", "MinMax", "Neural MinMax")

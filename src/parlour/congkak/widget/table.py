@@ -31,6 +31,7 @@ class Table:
         folder: Path,
     ) -> None:
         self._agents, self.folder = dict(AGENTS), folder
+        self.set_aside: list[tuple[list[Match], tuple[str, str], str]] = []
         self.players = self._enrol(players[0]), self._enrol(players[1])
         self._sit_down([Match.start(rules, seed, self._names())])
         self.set_difficulty(difficulty)
@@ -77,6 +78,12 @@ class Table:
         return tuple(self.match.position.legal_moves()) if free else ()
 
     @property
+    def hand_over(self) -> bool:
+        """Whether one person has just chosen in the opening, and the other is to choose next."""
+        has_passed = self._states[-2:][0].player != self.match.player
+        return self.players == (PERSON, PERSON) and self.match.in_opening and has_passed
+
+    @property
     def can_undo(self) -> bool:
         return (
             not self.busy
@@ -118,7 +125,7 @@ class Table:
             self._sit_down(states)
 
     def ask_for_hint(self) -> None:
-        """Say how the round stands, and mark the holes that keep it so."""
+        """Say how the match and the round stand, and mark the holes to choose."""
         if self.legal_holes:
             self.hints, self.notice = hint(self.match.position)
 
@@ -130,7 +137,15 @@ class Table:
 
     def new_match(self) -> None:
         """Start again under the same rules, with the next seed."""
-        self._sit_down([Match.start(self.match.rules, self.match.seed + 1, self._names())])
+        self.open(Match.start(self.match.rules, self.match.seed + 1, self._names()))
+
+    def previous_match(self) -> None:
+        """Go back to the match last set aside. This one waits behind any others."""
+        if self.set_aside:
+            self.set_aside[:0] = self._worth_keeping()
+            states, self.players, self.difficulty = self.set_aside.pop()
+            self._sit_down(states)
+            self.paused = self.can_pause
 
     def seat(self, side: int, player: str) -> None:
         """Hand one side to another player, who takes over the match as it stands."""
@@ -151,17 +166,23 @@ class Table:
         """Take up a saved match with its players and difficulty. Two agents wait, paused."""
         path = saved_matches.path_of(self.folder, name)
         match, players, difficulty = saved_matches.load(path)
-        self.set_difficulty(difficulty or self.difficulty)
+        difficulty = one_of("difficulty", difficulty or self.difficulty, list(LEVELS))
         bottom, top = (p if p in self.choices else PERSON for p in players or self.players)
-        self.players = bottom, top
-        self.open(match)
-        self.paused, self.notice = self.can_pause, f"Loaded {path}."
+        self.open(match, (bottom, top))
+        self.difficulty, self.paused = difficulty, self.can_pause
+        self.notice = f"Loaded {path}. {self.notice}".strip()
         if absent := [player for player in players or () if player not in self.choices]:
             self.notice += f" A person sits in for {' and '.join(absent)}, unknown to this board."
 
-    def open(self, match: Match) -> None:
-        """Take up a match, to replay it or to play on."""
+    def open(self, match: Match, players: tuple[str, str] | None = None) -> None:
+        """Take up a match, to replay it or to play on. The one that was on show is set aside."""
+        self.set_aside += (left := self._worth_keeping())
+        self.players = players or self.players
         self._sit_down(list(match.replay()))
+        self.notice = "Previous match brings back the one that you left." if left else ""
+
+    def _worth_keeping(self) -> list[tuple[list[Match], tuple[str, str], str]]:
+        return [(self._states, self.players, self.difficulty)] if self.match.moves else []
 
     def _sit_down(self, states: list[Match]) -> None:
         # A finished match keeps the names of those who played it.

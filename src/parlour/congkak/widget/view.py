@@ -6,7 +6,7 @@ from typing import Any
 from parlour.congkak.match import Match
 from parlour.congkak.widget.animation import frames, still
 from parlour.congkak.widget.narration import label, narrate, rules_text
-from parlour.congkak.widget.players import LEVELS
+from parlour.congkak.widget.players import LEVELS, WITH_LEVELS
 from parlour.congkak.widget.table import Table
 
 _MOVES_TOLD = 30
@@ -36,10 +36,13 @@ def view_of(table: Table) -> dict[str, Any]:
         "paused": table.paused,
         "can_pause": table.can_pause,
         "can_undo": table.can_undo,
+        "can_go_back": bool(table.set_aside),
+        "hand_over": table.hand_over,
         "can_replay": bool(table.match.moves),
         "players": table.players,
         "choices": table.choices,
         "difficulty": table.difficulty,
+        "has_levels": any(player in WITH_LEVELS for player in table.players),
         "difficulties": list(LEVELS),
         "saved": sorted(path.stem for path in table.folder.glob("*.json")),
     }
@@ -68,6 +71,8 @@ def _status(table: Table, is_sealed: bool) -> str:
         return f"{name} is thinking…"
     if not table.legal_holes:
         return f"{name} can't move."
+    if table.hand_over:
+        return f"{name}'s turn: choose a hole. For keys, press an arrow first."
     return "Your turn: choose a hole." if name == "You" else f"{name}'s turn: choose a hole."
 
 

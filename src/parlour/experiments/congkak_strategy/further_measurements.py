@@ -1,4 +1,4 @@
-"""What notebook 07 measures besides the solution: margins, whole matches and ratings."""
+"""What notebook 07 measures besides the solution: margins, duels and ratings."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from IPython.utils.capture import capture_output
-from matplotlib.figure import Figure
 
 from parlour.congkak import Position, Rules, SearchLimitError, search, tournament
 from parlour.congkak.agents import Champion
@@ -18,9 +16,9 @@ from parlour.congkak.analysis.learned_value import SHIPPED, Evaluation
 from parlour.congkak.analysis.matrix_game import equilibrium
 from parlour.congkak.match import Agent, name_of
 from parlour.congkak.tournaments import Entrant, Tournament
-from parlour.experiments.congkak_strategy import strategy_figures as figures
 from parlour.experiments.congkak_strategy.duels import ROLES, Duels, after, mean_lead
 from parlour.experiments.congkak_strategy.first_holes import FirstHoles
+from parlour.experiments.congkak_strategy.strategy_figures import margins_figure
 from parlour.experiments.level_starts import ONE_ROUND, balanced_openings
 from parlour.study import Experiment, mean_interval, step
 from parlour.study.files import array_checksum
@@ -28,14 +26,10 @@ from parlour.study.plots import dots_figure, interval_table
 
 
 class FurtherMeasurements(Experiment):
-    """The steps that show only their findings, and leave their tables and figures in files."""
-
-    def _file_figure(self, name: str, figure: Figure, alt: str) -> None:
-        with capture_output(stdout=False, stderr=False):
-            self.figure(name, figure, alt)
+    """The steps that go beyond who wins."""
 
     @step
-    def small_boards(self, nodes: int) -> None:
+    def small_boards(self, nodes: int) -> pd.DataFrame:
         """The first player's exact final lead, by holes and seeds; blank if `nodes` ran out."""
 
         def value(rules: Rules) -> float:
@@ -54,7 +48,7 @@ class FurtherMeasurements(Experiment):
             {game: [value(rules(*size)) for size in sizes] for game, rules in games.items()},
             index=pd.MultiIndex.from_tuples(sizes, names=["holes", "seeds"]),
         )
-        self.table("exact_values", values)
+        return self.table("exact_values", values).unstack().map("{:.0f}".format).replace("nan", "")
 
     @step
     def played_out(self, players: Mapping[str, Agent], rounds: int, seed: int, n_jobs: int) -> None:
@@ -66,34 +60,37 @@ class FurtherMeasurements(Experiment):
                 payoffs = self.table("payoffs", pd.DataFrame(game.payoffs).rename_axis("hole"))
                 errors = self.table("payoff_errors", pd.DataFrame(game.errors).rename_axis("hole"))
                 alt = "The final lead for each pair of first holes, when an agent plays on."
-                self._file_figure("payoffs", figures.margins_figure(payoffs, errors, name), alt)
+                self.figure("payoffs", margins_figure(payoffs, errors, name), alt)
             low, high = np.percentile(game.resampled_equilibria(seed=seed), [2.5, 97.5], axis=0)
             mix = {"share": equilibrium(game.payoffs), "low": low, "high": high}
             mixes[name] = pd.DataFrame(mix)
         self.table("equilibria", pd.concat(mixes, names=["agent", "hole"]).round(12))
-        alt = "The best mix of first holes depends on which agent plays on."
-        self._file_figure("equilibria", figures.mixes_figure(mixes), alt)
+        alt = "The mix of first holes that is best for the margin, by the agent that plays on"
+        panels = {name: 100 * mix.rename(index="Hole {}".format) for name, mix in mixes.items()}
+        label = "How often to open with it (%), with 95% intervals"
+        self.figure("equilibria", dots_figure(panels, alt, label, line=0), alt)
 
-    @step
     def opening_rules(
         self, strong: Agent, weak: Agent, rounds: int, seed: int, n_jobs: int
     ) -> None:
-        """Whether each way to open is even between seats, close between equals, kind to skill."""
-        at_once, holes = (
-            Rules(max_rounds=1),
-            np.random.default_rng(seed).integers(7, size=(rounds, 2)),
-        )
+        """Play four ways to open, and show their `fairness`."""
+        at_once, agents = Rules(max_rounds=1), {"strong": strong, "weak": weak}
+        holes = np.random.default_rng(seed).integers(7, size=(rounds, 2))
         ways: dict[str, tuple[Rules, Any]] = {
             "One player first": (ONE_ROUND, [()]),
             "Simultaneous": (at_once, [()]),
             "Simultaneous, random first holes": (at_once, holes),
             "Balanced openings": (ONE_ROUND, balanced_openings(rounds, seed + 1)),
         }
-        agents = {"strong": strong, "weak": weak}
         pairs = [("strong", "strong"), ("strong", "weak"), ("weak", "strong")]
+        play = partial(tournament, agents, rounds, seed=seed, n_jobs=n_jobs, pairs=pairs)
+        self.fairness({way: play(rules, openings=starts) for way, (rules, starts) in ways.items()})
+
+    @step
+    def fairness(self, ways: Mapping[str, Tournament]) -> None:
+        """Whether each way to open is even between seats, close between equals, kind to skill."""
         seat, margin, skill = {}, {}, {}
-        for name, (rules, starts) in ways.items():
-            played = tournament(agents, rounds, rules, seed, n_jobs, pairs, starts)
+        for name, played in ways.items():
             seat[name] = played.first_score("strong", "strong")
             margin[name] = mean_interval(played.between("strong", "strong")["lead"].abs())
             skill[name] = played.score("strong", "weak")
@@ -104,9 +101,7 @@ class FurtherMeasurements(Experiment):
         }
         self.table("fairness", pd.concat(panels, names=["measure"]))
         figure = dots_figure(panels, "Four ways to open a round", "With 95% intervals")
-        self._file_figure(
-            "fairness", figure, "Seat, margin and skill under four ways to open a round."
-        )
+        self.figure("fairness", figure, "Seat, margin and skill under four ways to open a round.")
         self.finding(
             "opening-margin",
             measured="Seeds between two equal MinMax players after a round with the simultaneous "
@@ -146,10 +141,10 @@ class FurtherMeasurements(Experiment):
         scores = interval_table({n: each.score(*ROLES) for n, each in played.items()}, "nodes")
         leads = interval_table({n: mean_lead(each) for n, each in played.items()}, "nodes")
         self.table("budget", pd.concat({"score": scores, "lead": leads}, axis=1))
-        figure = figures.budget_figure(scores, leads, _short_name(duels.opponent))
-        self._file_figure(
-            "budget", figure, "Champion's score and final lead against its nodes a move."
-        )
+        panels = {"Score (%)": 100 * scores, "Mean final lead (seeds)": leads}
+        panels = {name: each.rename(index="{:,} nodes".format) for name, each in panels.items()}
+        title = f"Champion against {_short_name(duels.opponent)}, by its budget for a move"
+        self.figure("budget", dots_figure(panels, title, "With 95% intervals"), title)
 
     @step
     def equal_time(self, duels: Duels, count: int) -> None:
@@ -180,17 +175,19 @@ class FurtherMeasurements(Experiment):
             number_format=".0%",
         )
 
-    @step
     def ladder(self, duels: Duels, agents: Mapping[str, Entrant], count: int) -> None:
-        """Elo ratings from `count` openings for each pair, with the first agent at 0."""
-        league = tournament(
-            agents, count, ONE_ROUND, duels.seed, duels.n_jobs, None, duels.openings
-        )
-        ratings = league.ratings(duels.seed)
-        self.table("ladder", ratings.loc[[*agents]], exact=False)
-        label = f"Elo rating above {next(iter(agents))}, with 95% intervals"
+        """Play each pair from `count` openings, and show their `ratings`."""
+        settings = ONE_ROUND, duels.seed, duels.n_jobs, None, duels.openings
+        self.ratings(tournament(agents, count, *settings), duels.seed)
+
+    @step
+    def ratings(self, league: Tournament, seed: int) -> None:
+        """Elo ratings, with the first agent at 0."""
+        ratings, agents = league.ratings(seed), league.matches["first"].unique()
+        self.table("ladder", ratings.loc[agents], exact=False)
+        label = f"Elo rating above {agents[0]}, with 95% intervals"
         figure = dots_figure({"": ratings}, "The rating ladder", label)
-        self._file_figure("ladder", figure, "Each agent's Elo rating from balanced openings.")
+        self.figure("ladder", figure, "Each agent's Elo rating from balanced openings.")
 
 
 def _short_name(agent: Agent) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,16 @@ import pandas as pd
 
 from parlour.congkak import Match, Position, Rules, banking_line, solve_opening
 from parlour.congkak.agents import Champion, Perfect
-from parlour.congkak.analysis.round_outcome import OpeningSolution
+from parlour.congkak.analysis.round_outcome import MatchSolution, OpeningSolution
 from parlour.congkak.match import name_of
 from parlour.congkak.tournaments import Entrant
 from parlour.experiments.congkak_strategy.duels import after
 from parlour.experiments.congkak_strategy.further_measurements import FurtherMeasurements
-from parlour.experiments.congkak_strategy.strategy_figures import solution_figure
+from parlour.experiments.congkak_strategy.strategy_figures import (
+    WORDS,
+    match_figure,
+    solution_figure,
+)
 from parlour.experiments.congkak_strategy.won_rounds import Test, share_thrown
 from parlour.study import Interval, step
 from parlour.study.errors import require_int
@@ -62,15 +67,36 @@ class Strategy(FurtherMeasurements):
         """The exact table of first holes, and its equilibrium."""
         self.table("exact_payoffs", pd.DataFrame(solution.payoffs).rename_axis("hole"))
         self.table("exact_mix", pd.DataFrame({"share": solution.mix}).rename_axis("hole"))
-        holes = np.flatnonzero(solution.mix)
-        mix = ", ".join(f"hole {hole} ({solution.mix[hole]:.0%})" for hole in holes)
+        mix = _mix_in_words(solution)
         alt = f"Who wins for each pair of first holes. Best play opens with {mix}."
         self.figure("solution", solution_figure(solution), alt)
         self.finding(
             "opening-solved",
             measured="First holes that best play mixes when both players start at once",
-            value=Interval.exact(len(holes)),
+            value=Interval.exact(np.count_nonzero(solution.mix)),
             note=f"Open with {mix}. That guarantees a score of {solution.value:.0%} in the round",
+        )
+
+    @step(required=False)
+    def whole_match(self, solution: MatchSolution) -> None:
+        """The match's result by the seeds that one ends a round with, and its first holes."""
+        rows = []
+        for fewest, most, results in _spans(solution.results.tolist()):
+            stage = f"{fewest} to {most}" if fewest < most else str(most)
+            rows += [(stage, low, high, WORDS[result]) for low, high, result in _spans(results)]
+        spans = pd.DataFrame(rows, columns=["rounds to go", "fewest", "most", "result"])
+        spans = self.table("match_results", spans.set_index("rounds to go"))
+        holes = pd.DataFrame(solution.payoffs).assign(share=solution.mix)
+        self.table("match_payoffs", holes.rename_axis("hole"))
+        wins = [(low, high) for low, high, result in _spans(results) if result == 1]
+        rule = " or ".join(f"{low} to {high}" for low, high in wins)
+        rule = f"To win the match, end its first round with {rule} seeds"
+        self.figure("match", match_figure(spans), rule)
+        self.finding(
+            "match-solved",
+            measured="Fewest seeds with which one can end the first round and win the match",
+            value=Interval.exact(wins[0][0]),
+            note=f"{rule}. Open with {_mix_in_words(solution)}",
         )
 
     @step
@@ -102,26 +128,38 @@ class Strategy(FurtherMeasurements):
         self,
         throws_away: Test,
         agents: Mapping[str, Entrant],
-        positions: Sequence[Position],
+        positions: Sequence[Position] | Sequence[Match],
         seed: int,
         n_jobs: int,
     ) -> None:
-        """How often each agent, or pool of trained agents, `throws_away` the won `positions`."""
+        """How often each agent, or pool of them, `throws_away` these won rounds or matches."""
+        of_match = isinstance(positions[0], Match)
+        name, won = ("matches_thrown_away", "matches") if of_match else ("thrown_away", "rounds")
         shares = {
-            name: share_thrown(throws_away, entrant, positions, seed, n_jobs)
-            for name, entrant in agents.items()
+            agent: share_thrown(throws_away, entrant, positions, seed, n_jobs)
+            for agent, entrant in agents.items()
         }
-        table = self.table("thrown_away", interval_table(shares, "agent"), exact=False)
-        title = f"How often each agent throws away a won round, of {len(positions)}"
-        figure = dots_figure({"": 100 * table}, title, "Rounds thrown away (%), with 95% intervals")
-        rates = "; ".join(f"{name} {share.estimate:.0%}" for name, share in shares.items())
-        self.figure("thrown_away", figure, f"Won rounds thrown away: {rates}.")
-        fallible = [name for name in shares if not isinstance(agents[name], Perfect)]
+        table = self.table(name, interval_table(shares, "agent"), exact=False)
+        title = f"How many of {len(positions)} won {won} each agent throws away"
+        figure = dots_figure({"": 100 * table}, title, "Thrown away (%), with 95% intervals")
+        rates = "; ".join(f"{agent} {share.estimate:.0%}" for agent, share in shares.items())
+        self.figure(name, figure, f"Won {won} thrown away: {rates}.")
+        fallible = [agent for agent in shares if not isinstance(agents[agent], Perfect)]
         best = min(fallible or shares, key=shares.__getitem__)
         self.finding(
-            "thrown-away",
-            measured=f"Won rounds thrown away by {best}, the safest agent short of Perfect",
+            name.replace("_", "-"),
+            measured=f"Won {won} thrown away by {best}, the safest agent short of Perfect",
             value=shares[best],
             note=rates,
             number_format=".0%",
         )
+
+
+def _mix_in_words(solution: OpeningSolution) -> str:
+    return ", ".join(f"hole {hole} ({p:.0%})" for hole, p in enumerate(solution.mix) if p)
+
+
+def _spans(values: Sequence[Any]) -> list[tuple[int, int, Any]]:
+    """The first and last index of each run of equal values, and that value."""
+    runs = (list(run) for _, run in groupby(range(len(values)), values.__getitem__))
+    return [(run[0], run[-1], values[run[0]]) for run in runs]

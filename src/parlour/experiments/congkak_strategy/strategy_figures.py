@@ -1,6 +1,5 @@
 """The figures of notebook 07."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 import matplotlib.pyplot as plt
@@ -9,8 +8,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from parlour.congkak.analysis.round_outcome import OpeningSolution
-from parlour.study.plots import error_bars, heat_map, plot_curve
-from parlour.study.style import PALETTE
+from parlour.study.plots import heat_map
+
+WORDS = {1.0: "win", 0.5: "even", 0.0: "lose"}
+_COLOURS = {"win": "#2166AC", "even": "#DDDDDD", "lose": "#B2182B"}
 
 
 def solution_figure(solution: OpeningSolution) -> Figure:
@@ -18,7 +19,7 @@ def solution_figure(solution: OpeningSolution) -> Figure:
     figure, (table, bars) = plt.subplots(1, 2, figsize=(8, 4.6), sharey=True, width_ratios=(3, 1))
     table.imshow(solution.payoffs, cmap="RdBu", vmin=-0.15, vmax=1.15, aspect="auto")
     for (row, column), score in np.ndenumerate(solution.payoffs):
-        word = {1.0: "win", 0.5: "even", 0.0: "lose"}.get(float(score), f"{score:.0%}")
+        word = WORDS.get(float(score), f"{score:.0%}")
         colour = "white" if abs(score - 0.5) > 0.3 else "black"
         table.text(column, row, word, ha="center", va="center", color=colour)
     holes = range(len(solution.mix))
@@ -33,33 +34,23 @@ def solution_figure(solution: OpeningSolution) -> Figure:
     return figure
 
 
+def match_figure(spans: pd.DataFrame) -> Figure:
+    """The match's result against the seeds that one ends a round with, a strip for each stage."""
+    figure, axes = plt.subplots(figsize=(8, 1.5 + 0.8 * spans.index.nunique()))
+    for stage, fewest, most, word in spans.itertuples():
+        bar = axes.barh(stage, most - fewest + 1, left=fewest - 0.5, color=_COLOURS[word])
+        if most - fewest > spans["most"].max() / 12:  # there is room for words
+            axes.bar_label(bar, [f"{word}\n{fewest} to {most}"], label_type="center", color="white")
+    axes.set(xlabel="Seeds that you end the round with (grey: even)", ylabel="Rounds still to go")
+    axes.set_title("Your result in the match, when both play perfectly from then on")
+    axes.margins(x=0)
+    axes.grid(False)
+    return figure
+
+
 def margins_figure(payoffs: pd.DataFrame, errors: pd.DataFrame, agent: str) -> Figure:
     """The final lead from each pair of first holes, when `agent` plays on."""
     figure, axes = heat_map(payoffs, 1.96 * errors, "Your final lead (seeds)", 0, 98)
     axes.set(xlabel="Their first hole", ylabel="Your first hole")
     axes.set_title(f"First hole against first hole, played on by {agent}, with 95% margins")
-    return figure
-
-
-def mixes_figure(mixes: Mapping[str, pd.DataFrame]) -> Figure:
-    """Mixes of first holes side by side, with their intervals."""
-    figure, axes = plt.subplots(figsize=(7.5, 3.4))
-    width = 0.8 / len(mixes)
-    for place, (name, mix) in enumerate(mixes.items()):
-        holes, percent = np.arange(len(mix)) - 0.4 + (place + 0.5) * width, 100 * mix
-        axes.bar(holes, percent["share"], width, yerr=error_bars(percent), label=name)
-    axes.set(xlabel="First hole", ylabel="How often to play it (%)", title="The equilibrium mix")
-    figure.legend(title="Played on by", loc="outside right center")
-    return figure
-
-
-def budget_figure(scores: pd.DataFrame, leads: pd.DataFrame, opponent: str) -> Figure:
-    """Champion's score and lead against its nodes a move."""
-    figure, row = plt.subplots(1, 2, figsize=(8.5, 3.4))
-    curves = [(100 * scores, "Score (% of rounds)", 50), (leads, "Mean final lead (seeds)", 0)]
-    for axes, (curve, label, level) in zip(row, curves, strict=True):
-        plot_curve(axes, curve)
-        axes.axhline(level, color=PALETTE[6], linestyle="--")
-        axes.set(xscale="log", xlabel="Champion's nodes a move", ylabel=label)
-    figure.suptitle(f"Champion against {opponent}, with 95% intervals")
     return figure

@@ -47,7 +47,7 @@ def compare_agents(
     against
         Some of "Random", "NN", "MinMax", "Neural MinMax" and "Perfect", or agents by name.
     matches
-        How many to play in each seating. With 200, the paper's agents play notebook 04's matches.
+        How many to play in each seating.
     baseline
         The name of the agent that the others are measured from.
     rules
@@ -62,6 +62,7 @@ def compare_agents(
     DataFrame
         A row for each agent and opponent: the `score` (its share of the rounds), and the `gain`
         over the baseline's, paired by opening and by the opponent's net. Each has 95% limits.
+        `attrs["provenance"]` holds the sizes and the seed.
     """
     matches, seed = require_int("matches", matches, 1), require_int("seed", seed)
     if not isinstance(agents, Mapping):
@@ -85,7 +86,11 @@ def compare_agents(
     played = tournament(everyone, matches, rules, seed, n_jobs, seatings, openings)
     rows = [(*played.score(*pair), *_gain(played, baseline, *pair)) for pair in meetings]
     index = pd.MultiIndex.from_tuples(meetings, names=["agent", "against"])
-    return pd.DataFrame(rows, index, ["score", "low", "high", "gain", "gain low", "gain high"])
+    table = pd.DataFrame(rows, index, ["score", "low", "high", "gain", "gain low", "gain high"])
+    made = {"matches": matches, "seed": seed, "balanced": bool(balanced), "baseline": baseline}
+    pools = {f"size of {name}": len(pool_of(name, everyone[name])) for name in everyone}
+    table.attrs["provenance"] = made | {"rules": repr(rules or Rules())} | pools
+    return table
 
 
 def _opponent(name: str, rules: Rules | None, matches: int, seed: int, n_jobs: int) -> Entrant:

@@ -30,8 +30,8 @@ def plausibility(results: Tournament, printed: pd.DataFrame, seed: int = 0) -> p
     for (first, second), counts in zip(printed.index, printed[OUTCOMES].to_numpy(), strict=True):
         played = results.between(first, second)
         labels = runs_of(played).to_numpy()  # in rising order
-        if len(set(labels)) == len(labels):  # no net: any ten matches are as good as any other
-            labels = np.zeros_like(labels)
+        if len(set(labels)) == played.get("seed", played["match"]).nunique():
+            labels = np.zeros_like(labels)  # no net: any ten matches are as good as any other
         _, starts, sizes = np.unique(labels, return_index=True, return_counts=True)
         nets = rng.integers(len(starts), size=(_RESAMPLES, 1))
         drawn = starts[nets] + rng.integers(sizes[nets], size=(_RESAMPLES, PROTOCOL_MATCHES))

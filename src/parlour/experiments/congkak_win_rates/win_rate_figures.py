@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from parlour.congkak import Position
 from parlour.congkak.drawing import Picture, boards
-from parlour.study.plots import heat_map, plot_curve, plot_dots
+from parlour.study.plots import plot_curve, plot_dots
 from parlour.study.style import PALETTE
 
 
@@ -23,16 +23,6 @@ def ten_rows_figure(scores: pd.DataFrame) -> Figure:
     axes.plot(100 * scores["printed"], range(10), "x", c=PALETTE[1], ms=8, mew=2, label="Printed")
     axes.set(xlabel="First seat's score (% of rounds)", title="The paper's ten rows, and ours")
     figure.legend(loc="outside lower center", ncols=2)
-    return figure
-
-
-def all_pairs_figure(scores: pd.DataFrame) -> Figure:
-    """The first seat's score in every seating."""
-    names = scores.index.unique("first")
-    score, low, high = (100 * scores[column].unstack().loc[names, names] for column in scores)
-    margins = (high - score).clip(lower=score - low)
-    figure, axes = heat_map(score, margins, "First seat's score (% of rounds)", 50, 50)
-    axes.set(xlabel="Second seat", ylabel="First seat", title="Who beats whom, with 95% margins")
     return figure
 
 

@@ -1,6 +1,6 @@
 """What notebook 04 tabulates and claims."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -22,18 +22,39 @@ from parlour.study.errors import require_int
 from parlour.study.files import csv_text
 from parlour.study.plots import dots_figure, interval_table
 
+# What the paper says, what we measure of it, and the format of that number.
 _CLAIMS = {
-    "minmax-best": "MinMax beats every other agent",
-    "nn-worst": "The neural network is the worst agent, below even Random",
-    "minmax-two-rounds": "MinMax needs about two rounds to win a match",
-    "minmax-self-play": "Against itself, MinMax in the first seat wins 0 rounds of 54",
+    "minmax-best": (
+        "MinMax scores highest in all its games",
+        "MinMax's share of rounds against its hardest opponent",
+        ".0%",
+    ),
+    "nn-worst": (
+        "The neural network scores lowest",
+        "NN's share of rounds against its easiest opponent",
+        ".0%",
+    ),
+    "minmax-two-rounds": (
+        "On average MinMax needs only two rounds to defeat another agent",
+        "Rounds in a match of MinMax against another agent",
+        ".1f",
+    ),
+    "minmax-self-play": (
+        "Against itself, MinMax in the first seat wins 0 rounds of 54",
+        "The first seat's share of rounds when MinMax plays itself",
+        ".0%",
+    ),
 }
-_RIVALS = ("Random", "NN", "Neural MinMax")
+_AGENTS = ("Random", "NN", "MinMax", "Neural MinMax")
 _SCORE = ["score", "low", "high"]
 
 
 class WinRates(Experiment):
-    """The paper's win-lose table, played again."""
+    """The paper's win-lose table, played again.
+
+    A `judge_*` method goes by the `results` alone, unless it is given `readings`: the tournament
+    `played` under each, the names of the `choices` in their keys, and those that are `chosen`.
+    """
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
@@ -41,8 +62,9 @@ class WinRates(Experiment):
         for name, minimum in (least | {"n_training_matches": 1, "n_training_seeds": 1}).items():
             require_int(name, parameters[name], minimum)
         require_int("depth", parameters["depth"], 1, MAX_DEPTH)
-        for depth in parameters["sweep_depths"] or [None]:
-            require_int("each of sweep_depths", depth, 1, MAX_DEPTH)
+        for name in parameters.keys() & {"sweep_depths", "reading_depths"}:
+            for depth in parameters[name] or [None]:
+                require_int(f"each of {name}", depth, 1, MAX_DEPTH)
 
     @step
     def random_play(self, games: Mapping[str, Rules], rounds: int, seed: int) -> pd.DataFrame:
@@ -81,8 +103,11 @@ class WinRates(Experiment):
     def all_pairs(self, results: Tournament, seed: int) -> pd.DataFrame:
         """Draw every seating's score, and rate the agents."""
         scores = self.table("all_pairs", results.table()[_SCORE], exact=False)
-        alt = "A grid of the first seat's score for every pair of agents."
-        self.figure("all_pairs", figures.all_pairs_figure(scores), alt)
+        by_second = scores.groupby("second", sort=False)
+        panels = {f"against {name}": 100 * rows.droplevel("second") for name, rows in by_second}
+        label = "Score of the agent in the first seat (% of rounds, 95% interval)"
+        alt = "The first seat's score for every pair of agents."
+        self.figure("all_pairs", dots_figure(panels, "Who beats whom", label, 50), alt)
         ratings = results.ratings(seed).loc[list(scores.index.unique("first"))]
         words = {1: "at least {low:.0f}", -1: "at most {high:.0f}"}
         shown = [
@@ -103,52 +128,57 @@ class WinRates(Experiment):
         alt = "The scores of NN and Neural MinMax against other agents, pooled and for each net."
         self.figure("nets", figures.spread_figure(pooled, nets), alt)
 
-    @step
+    @step(required=False)
+    def judge_best(self, results: Tournament, best: Criterion, **readings: Any) -> None:
+        """The claim that MinMax beats all the others."""
+        readings["control"] = "Random in MinMax's place", _hardest(results, "Random")
+        usual = f"depth {self.parameters['depth']}"
+        readings["ids"] = {(usual, "balanced openings"): "minmax-best-balanced"}
+        self._judge("minmax-best", _hardest, results, best, **readings)
+
+    @step(required=False)
+    def judge_worst(self, results: Tournament, worst: Criterion, **readings: Any) -> None:
+        """The claim that all the others beat NN."""
+        readings["control"] = "MinMax in NN's place", _easiest(results, "MinMax")
+        readings["ids"] = {("taught by Random and MinMax", "true start"): "nn-worst-taught"}
+        self._judge("nn-worst", _easiest, results, worst, **readings)
+
     def judge_ranking(self, results: Tournament, best: Criterion, worst: Criterion) -> None:
-        """The claims that MinMax beats all the others, and that all the others beat NN."""
-        minmax = {name: results.score("MinMax", name) for name in _RIVALS}
-        nn = {name: results.score("NN", name) for name in ("Random", "MinMax", "Neural MinMax")}
-        measured = "MinMax's share of rounds against its hardest opponent"
-        self._judge("minmax-best", measured, min(minmax.values()), best, minmax)
-        measured = "NN's share of rounds against its easiest opponent"
-        self._judge("nn-worst", measured, max(nn.values()), worst, nn)
+        """Both ends of the ranking, each under one reading."""
+        self.judge_best(results, best)
+        self.judge_worst(results, worst)
 
     @step
-    def judge_length(self, results: Tournament, criterion: Criterion) -> None:
+    def judge_length(self, results: Tournament, criterion: Criterion, **readings: Any) -> None:
         """The claim about the length of MinMax's matches, over the paper's three seatings."""
-        each = {name: results.between(name, "MinMax") for name in _RIVALS}
-        measured = "Rounds in a match of MinMax against another agent"
-        value, parts = _length(pd.concat(each.values())), {n: _length(r) for n, r in each.items()}
-        self._judge("minmax-two-rounds", measured, value, criterion, parts, ".1f")
+        readings["control"] = "Random in MinMax's place", _length(results, "Random")
+        self._judge("minmax-two-rounds", _length, results, criterion, **readings)
 
     @step
-    def judge_self_play(self, results: Tournament, criterion: Criterion) -> None:
+    def judge_self_play(self, results: Tournament, criterion: Criterion, **readings: Any) -> None:
         """The claim of the table's last row."""
-        measured = "The first seat's share of rounds when MinMax plays itself"
-        self._judge(
-            "minmax-self-play", measured, results.first_score("MinMax", "MinMax"), criterion
-        )
+        self._judge("minmax-self-play", _first_seat, results, criterion, **readings)
 
-    @step
-    def judge_balanced(self, results: Tournament, varied: pd.DataFrame, best: Criterion) -> None:
-        """Whether MinMax is still best from balanced openings, given `compare_agents`' table."""
-        usual = {name: results.score("MinMax", name) for name in _RIVALS}
-        fair = {name: Interval(*varied[_SCORE].loc[("MinMax", name), :]) for name in _RIVALS}
+    def by_rival(self, results: Tournament, fair: Mapping[str, Interval]) -> None:
+        """Draw MinMax's score against each rival, beside its `fair` one from balanced openings."""
+        usual = {name: results.score("MinMax", name) for name in fair}
         both = {"paper's rules": usual, "balanced openings": fair}
         tables = {name: interval_table(scores, "MinMax against") for name, scores in both.items()}
         self.table("minmax_scores", pd.concat(tables, axis=1), exact=False)
         panels = {name: 100 * table for name, table in tables.items()}
         title, label = "MinMax against each rival", "MinMax's score (% of rounds, 95% interval)"
-        alt = (
-            "MinMax's score against each rival, under the paper's rules and from balanced openings."
-        )
+        alt = f"{title}, under the paper's rules and from balanced openings."
         self.figure("openings", dots_figure(panels, title, label, 50), alt)
-        measured = "MinMax's share of rounds against its hardest opponent, from balanced openings"
-        self._judge("minmax-best/balanced", measured, min(fair.values()), best, fair)
 
-    @step
-    def judge_taught(self, played: Mapping[str, Tournament], worst: Criterion) -> None:
-        """Whether NN is below Random if it learns beforehand. The first teachers are judged."""
+    @step(required=False)
+    def judge_balanced(self, results: Tournament, varied: pd.DataFrame, best: Criterion) -> None:
+        """Whether MinMax is still best from balanced openings, given `compare_agents`' table."""
+        fair = {n: Interval(*varied[_SCORE].loc[("MinMax", n), :]) for n in _rivals(results)}
+        self.by_rival(results, fair)
+        self._vary("minmax-best", "balanced", "from balanced openings", min(fair.values()), best)
+
+    def by_teacher(self, played: Mapping[str, Tournament]) -> None:
+        """Draw NN's score against Random after each kind of lessons, pooled and net by net."""
         scores = {kind: each.score("NN", "Random") for kind, each in played.items()}
         runs = {(kind, n): s for kind in played for n, s in _by_net(played[kind], "NN", "Random")}
         nets = self.table("nn_by_teacher", interval_table(runs, "teachers", "run"))
@@ -156,8 +186,13 @@ class WinRates(Experiment):
         figure.axes[0].set(xlabel="Score against Random (% of rounds)", ylabel="Teachers")
         figure.axes[0].set_title("NN, when it has learned beforehand")
         self.figure("teachers", figure, "The score against Random of nets with different teachers.")
-        measured = "The share of rounds against Random of NN trained beforehand"
-        self._judge("nn-worst/taught", measured, next(iter(scores.values())), worst)
+
+    @step(required=False)
+    def judge_taught(self, played: Mapping[str, Tournament], worst: Criterion) -> None:
+        """Whether NN is below Random if it learns beforehand. The first teachers are judged."""
+        self.by_teacher(played)
+        score = next(iter(played.values())).score("NN", "Random")
+        self._vary("nn-worst", "taught", "if it is trained beforehand", score, worst)
 
     @step
     def bench(self, scores: pd.DataFrame) -> pd.DataFrame:
@@ -189,38 +224,59 @@ class WinRates(Experiment):
 
     def _judge(
         self,
-        key: str,
-        measured: str,
-        value: Interval,
+        id: str,
+        measure: Callable[[Tournament], Interval],
+        results: Tournament,
         criterion: Criterion,
-        by_opponent: Mapping[str, Interval] | None = None,
-        number_format: str = ".0%",
+        played: Mapping[Any, Tournament] | None = None,
+        choices: Sequence[str] = (),
+        ids: Mapping[Any, str] = {},
+        **more: Any,
     ) -> None:
-        """Record the claim `key`, or with "claim/variation" some evidence for it."""
-        headline, _, variation = key.partition("/")
-        parts = (
-            f"{v.estimate:{number_format}} against {n}" for n, v in (by_opponent or {}).items()
-        )
-        self.claim(
-            key.replace("/", "-"),
-            source="ChePa et al., Findings and Table 1",
-            says=_CLAIMS[headline],
-            measured=measured,
-            value=value,
-            criterion=criterion,
-            evidence_for=headline if variation else "",
-            note="; ".join(parts),
-            number_format=number_format,
-        )
+        more |= _wording(id) | {"criterion": criterion}
+        if played is None:
+            self.claim(id, value=measure(results), **more)
+        else:
+            table = interval_table({key: measure(each) for key, each in played.items()}, *choices)
+            self.readings(id, table, axis=more["measured"], ids=ids, **more)
+
+    def _vary(self, id: str, name: str, words: str, value: Interval, criterion: Criterion) -> None:
+        wording = _wording(id) | {"measured": f"{_CLAIMS[id][1]}, {words}"}
+        self.claim(f"{id}-{name}", value=value, criterion=criterion, evidence_for=id, **wording)
+
+
+def _wording(id: str) -> dict[str, Any]:
+    wording = dict(zip(("says", "measured", "number_format"), _CLAIMS[id], strict=True))
+    return wording | {"source": "ChePa et al., Findings and Table 1"}
+
+
+def _rivals(played: Tournament, agent: str = "MinMax") -> list[str]:
+    """The paper's other agents that took part."""
+    return [name for name in _AGENTS if name != agent and name in set(played.matches["first"])]
+
+
+def _hardest(played: Tournament, agent: str = "MinMax") -> Interval:
+    return min(played.score(agent, name) for name in _rivals(played, agent))
+
+
+def _easiest(played: Tournament, agent: str = "NN") -> Interval:
+    return max(played.score(agent, name) for name in _rivals(played, agent))
+
+
+def _length(played: Tournament, agent: str = "MinMax") -> Interval:
+    rows = pd.concat(played.between(name, agent) for name in _rivals(played, agent))
+    runs = runs_of(rows)
+    return mean_interval(rows["rounds"], runs if runs.nunique() > 1 else None)
+
+
+def _first_seat(played: Tournament) -> Interval:
+    """One match stands for all where nothing is left to chance."""
+    score = played.first_score("MinMax", "MinMax")
+    return Interval.exact(score.estimate) if len(played.matches) == 1 else score
 
 
 def _by_net(results: Tournament, agent: str, opponent: str) -> Iterator[tuple[int, Interval]]:
     """Each net's number and its score, with an interval for the luck of its matches alone."""
     rows = pd.concat([results.between(agent, opponent), results.between(opponent, agent)])
     for number, (_, matches) in enumerate(rows.groupby("run"), 1):
-        yield number, Tournament(matches.drop(columns="run")).score(agent, opponent)
-
-
-def _length(matches: pd.DataFrame) -> Interval:
-    runs = runs_of(matches)
-    return mean_interval(matches["rounds"], runs if runs.nunique() > 1 else None)
+        yield number, Tournament(matches).score(agent, opponent)

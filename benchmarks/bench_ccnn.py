@@ -1,11 +1,7 @@
-"""The cascade's speed and accuracy beside FANN's and our first release's; scaling; memory."""
+"""The cascade's speed and accuracy beside FANN's; scaling; memory."""
 
 import ctypes
 import ctypes.util
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -16,10 +12,8 @@ from sklearn.metrics import root_mean_squared_error
 from threadpoolctl import threadpool_limits
 
 from parlour.bridge import Seat, Strain, load_deals, random_deals
-from parlour.bridge.encodings import TRICK_STEP, encode, owner, scale_tricks
+from parlour.bridge.encodings import TRICK_STEP, owner, scale_tricks
 from parlour.ccnn import CascadeCorrelationRegressor
-from parlour.experiments.counting.contracts import contracts
-from parlour.study.paths import ROOT
 
 UNITS, POOL, TRAIN, TEST = 10, 8, 5_000, 2_500
 FANN_LINEAR, FANN_TANH, FANN_LINEAR_ERROR = 0, 5, 0  # from fann_data.h
@@ -32,19 +26,6 @@ X = np.random.default_rng(0).normal(size=(1_000_000, 52))
 y = X[:, 0] * X[:, 1] + np.abs(X[:, 2])
 with threadpool_limits(1):
     CascadeCorrelationRegressor(early_stopping=False).fit(X, y).predict(X)
-"""
-
-
-FIRST_RELEASE = "8c8a7bc"
-MOMENTUM = """
-import sys, time
-import numpy as np
-from parlour.ccnn import CascadeCorrelationRegressor
-X, y = np.load(sys.argv[1]).values()
-CascadeCorrelationRegressor(1, solver="momentum").fit(X[:99], y[:99])  # loads compiled code
-start = time.process_time()
-CascadeCorrelationRegressor(25, solver="momentum", early_stopping=False).fit(X, y)
-print(time.process_time() - start)
 """
 
 
@@ -86,22 +67,6 @@ class Fann:
         return ctypes.c_void_p(function(*arguments))
 
 
-def momentum_against_the_first_release(deals):
-    rows = contracts(deals, "suits")
-    with tempfile.TemporaryDirectory() as folder:
-        git = ["git", "-C", ROOT, "archive", "-o", f"{folder}/old.zip", FIRST_RELEASE, "src"]
-        if not shutil.which("git") or subprocess.run(git, capture_output=True).returncode:
-            return skip("momentum against the first release", f"git can't find {FIRST_RELEASE}")
-        np.savez(f"{folder}/rows", encode(rows.hands, "owner", "Work"), scale_tricks(rows.tricks))
-        command = [sys.executable, "-c", MOMENTUM, f"{folder}/rows.npz"]
-        old, new = (
-            float(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": source}))
-            for source in (f"{folder}/old.zip/src", str(ROOT / "src"))
-        )
-    detail = f"80,000 rows, 25 units: {new:.1f} s against {old:.1f} s"
-    return report("momentum speed", old / new, "× the first release", at_least=2, detail=detail)
-
-
 def main():
     deals = load_deals(n=TRAIN + TEST)
     X, y = owner(deals), scale_tricks(deals.tricks[:, Strain.S, Seat.S])
@@ -122,8 +87,6 @@ def main():
         report("cascade test RMSE", mean / rmse(fann), "× FANN", at_most=1.02, detail=detail)
     else:
         skip("cascade against FANN", "libfann is not installed (on Debian: apt install libfann2)")
-
-    momentum_against_the_first_release(deals[:TRAIN])
 
     linear = rmse(LinearRegression().fit(*train))
     worst = max(rmse(CascadeCorrelationRegressor(random_state=s).fit(*train)) for s in range(10))

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 from harness import cpu_seconds, report
 from threadpoolctl import threadpool_limits
 
 from parlour.bridge import Board, random_deals, solve
+from parlour.bridge.cards import DECK
 from parlour.bridge.lead import exact_chances, infer_lead, leading_system, problog_chances
 from parlour.experiments.lead_inference.made_up_leads import problem_of_size, simulate_leads
 
@@ -36,6 +38,38 @@ def learned_against_solver() -> None:
         at_least=100,
         detail=f"{1000 * learned:.2f} ms against {table:.2f} s",
     )
+    rng = np.random.default_rng(0)
+    played = [played_out(board, rng) for board in boards[:40]]
+    seconds = {tricks: seconds_after(played, tricks) for tricks in range(1, 14)}
+    slowest = max(seconds, key=seconds.get)
+    report(
+        "Learned inferences in that time, after the slowest number of tricks",
+        table / seconds[slowest],
+        at_least=20,
+        detail=f"{1000 * seconds[slowest]:.2f} ms after {slowest} tricks against {table:.2f} s",
+    )
+
+
+def seconds_after(boards: list[Board], tricks: int) -> float:
+    def infer() -> list[dict[str, float]]:
+        return [infer_lead(board, played=4 * tricks).cards for board in boards]
+
+    return cpu_seconds(infer, repeats=2) / len(boards)
+
+
+def played_out(board: Board, rng: np.random.Generator) -> Board:
+    """Random legal play, in which defenders win the lead often: those turns cost the most."""
+    play, seat, trumps = [board.lead], board.declarer.partner, board.contract.strain
+    while len(play) < 52:
+        trick = play[len(play) // 4 * 4 :]
+        hand = [card for card in DECK if board.deal.owner(card) == seat and card not in play]
+        legal = [card for card in hand if trick and card.suit == trick[0].suit] or hand
+        play.append(legal[rng.integers(len(legal))])
+        seat = seat.left
+        if len(trick) == 3:
+            ranked = [(c.suit == trumps, c.suit == trick[0].suit, c.rank, c) for c in play[-4:]]
+            seat = board.deal.owner(max(ranked)[-1])
+    return replace(board, play=tuple(play))
 
 
 def with_auction(board: Board) -> Board:

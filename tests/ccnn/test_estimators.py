@@ -160,3 +160,15 @@ def test_a_warm_start_keeps_its_units_and_learns_the_new_data(curved, early_stop
     with pytest.raises(ValueError, match=r"max_hidden=2 is below the \d units"):
         model.set_params(max_hidden=2).fit(X, y)
     assert model.set_params(warm_start=False).fit(X, y).n_hidden_ <= 2
+
+
+@pytest.mark.parametrize("state", [None, np.random.default_rng(0), np.random.RandomState(0), 0])
+def test_a_warm_start_holds_out_the_rows_that_its_first_fit_did(curved, state, tmp_path):
+    # With no unit, the validation loss is that of a plane, and tells one split from another.
+    model = Regressor(0, warm_start=True, random_state=state)
+    first = model.fit(*curved).validation_curve_[0]
+    assert model.fit(*curved).validation_curve_[0] == first
+    loaded = Regressor.load(model.save(tmp_path / "model.npz"))
+    assert loaded.fit(*curved).validation_curve_[0] == first
+    assert model.set_params(random_state=1).fit(*curved).validation_curve_[0] == first
+    assert model.set_params(warm_start=False).fit(*curved).validation_curve_[0] != first

@@ -58,7 +58,8 @@ def test_a_function_from_a_cell_joins_the_league_on_two_workers(shell):
 
 def test_ten_test_deals_decide_nothing_about_bamberger(shell):
     notebook = Notebook(shell, "03_wpcs_vs_bpcs", "n_test = 10\nn_train = 1000\nn_seeds = 4")
-    notebook.run("parameters", "imports", "deals", "duel", "rule", "paper", "networks")
+    notebook.run("parameters", "imports", "deals", "duel", "rule", "paper")
+    notebook.run("encodings", "networks", "control", "verdict", "kinds")
     experiment = shell.user_ns["experiment"]
     experiment.finish(partial=True)
     assert [claim.verdict for claim in load_claims(experiment.folder)] == ["inconclusive"] * 9

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from parlour.bridge.deals import Deals, DealsLike, as_deals, holding_masks
-from parlour.bridge.points import POINT_COUNTS
+from parlour.bridge.points import POINT_COUNTS, called
 
 Inputs = NDArray[np.float32]
 Part = str | Callable[[Deals], ArrayLike]
@@ -27,7 +27,7 @@ TRICK_STEP = 0.8 / 13  # one trick on the paper's output scale
 
 def owner(deals: DealsLike) -> Inputs:
     """52 inputs, 2♠ to A♣: 1.0 for North's cards, 0.8 South's, -0.8 East's, -1.0 West's."""
-    return _SEAT_VALUES[as_deals(deals).owners]
+    return _SEAT_VALUES.take(as_deals(deals).owners)
 
 
 def rank_suit(deals: DealsLike) -> Inputs:
@@ -36,12 +36,12 @@ def rank_suit(deals: DealsLike) -> Inputs:
     Ranks run from 0.1 to 0.9; the suits ♠ ♥ ♦ ♣ are 0.3, 0.5, 0.7 and 0.9.
     """
     cards_by_hand = np.argsort(as_deals(deals).owners, axis=1, kind="stable")
-    return _CARD_VALUES[cards_by_hand].reshape(-1, 104)
+    return _CARD_VALUES.take(cards_by_hand, axis=0).reshape(-1, 104)
 
 
 def one_hot(deals: DealsLike) -> Inputs:
     """208 inputs: for each card, 2♠ to A♣, 1 for its holder among N, E, S, W and 0 for the rest."""
-    return np.eye(4, dtype=np.float32)[as_deals(deals).owners].reshape(-1, 208)
+    return np.eye(4, dtype=np.float32).take(as_deals(deals).owners, axis=0).reshape(-1, 208)
 
 
 def lengths(deals: DealsLike) -> Inputs:
@@ -78,7 +78,7 @@ def _columns(deals: Deals, part: Part) -> Inputs:
         raise ValueError(
             f"unknown encoding {part!r}: give a function, a PointCount or one of {', '.join(known)}"
         )
-    values = np.asarray(function(deals), dtype=np.float32)
+    values = called(function, np.float32, deals)
     if values.shape[:1] != (len(deals),):
         raise ValueError(
             f"encoding {getattr(part, '__name__', part)!r} must give a row for each of the "

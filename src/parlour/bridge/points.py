@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
 from types import MappingProxyType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -81,8 +81,8 @@ class PointCount:
         if trumps is not None and trumps not in range(5):
             raise ValueError(f"trumps must be 0 to 3 for a suit, or 4 or None, not {trumps!r}")
         masks = holding_masks(as_deals(deals).owners)
-        tables = np.stack([_holding_values(self, suit == trumps) for suit in range(4)])
-        points: NDArray[np.float64] = tables[np.arange(4), masks].sum(axis=2)
+        tables = [_holding_values(self, suit == trumps) for suit in range(4)]
+        points = np.asarray(sum(tables[suit].take(masks[..., suit]) for suit in range(4)))
         if self.pattern:
             points += -np.sort(-np.bitwise_count(masks).astype(np.int8)) @ _padded(self.pattern, 4)
         return points
@@ -129,11 +129,32 @@ def named_counts(counts: Iterable[AnyCount]) -> dict[str, AnyCount]:
     for count in counts:
         if not callable(count):
             raise ValueError(f"a count must be a PointCount or a function, not {count!r}")
-        name = str(getattr(count, "name", getattr(count, "__name__", type(count).__name__)))
-        if name in named:
+        if (name := _name(count)) in named:
             raise ValueError(f"two counts share the name {name!r}")
         named[name] = count
     return named
+
+
+def counted(count: Count, deals: Deals, trumps: int) -> NDArray[np.float64]:
+    """Each hand's points by anyone's count, which is shown the cards and never the results."""
+    points = called(count, np.float64, Deals(deals.owners), trumps=trumps)
+    if (misshapen := points.shape != (len(deals), 4)) or not np.isfinite(points).all():
+        found = f"the shape {points.shape}" if misshapen else "NaN or infinity"
+        raise ValueError(f"count {_name(count)!r} must give (n, 4) numbers, not {found}")
+    return points
+
+
+def called(function: Callable[..., Any], kind: type, deals: Deals, **more: int) -> NDArray[Any]:
+    """What anyone's count or encoding gives, or an error that says how it was called."""
+    try:
+        return np.asarray(function(deals, *more.values()), dtype=kind)
+    except (TypeError, ValueError) as error:
+        given = ", ".join([repr(deals), *more])
+        raise ValueError(f"{_name(function)!r} gave no numbers for ({given}): {error}") from error
+
+
+def _name(count: object) -> str:
+    return str(getattr(count, "name", getattr(count, "__name__", type(count).__name__)))
 
 
 def _padded(weights: tuple[float, ...], size: int) -> NDArray[np.float64]:

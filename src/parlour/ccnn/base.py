@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, partial
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -52,7 +52,7 @@ SHARED_DOCS = """
         The most epochs in one phase of "momentum" or "quickprop".
     warm_start : bool, default False
         Whether `fit` keeps the units that it has, retrains the outputs on the new data, and grows
-        on to `max_hidden`. Otherwise it starts afresh.
+        on to `max_hidden`. It keeps its first seed, and so holds out the same rows.
     random_state : int, Generator, RandomState or None, default 0
 
     Attributes
@@ -69,6 +69,13 @@ SHARED_DOCS = """
     network_ : Network
         The weights.
 """
+
+
+def _seed_from(state: Any) -> int:
+    if isinstance(state, np.random.RandomState):
+        return state.randint(2**31)
+    seed = state if isinstance(state, Integral) else np.random.default_rng(state).integers(2**31)
+    return int(seed)
 
 
 @dataclass(eq=False, repr=False)
@@ -124,10 +131,9 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         targets = self._targets(labels, reset=True)
         if groups is not None and np.shape(groups) != (len(inputs),):
             raise ValueError(f"groups must have one label for each of the {len(inputs)} rows")
-        seed = self.random_state
-        rng = np.random.default_rng(
-            seed.randint(2**31) if isinstance(seed, np.random.RandomState) else seed
-        )
+        if old is None or self._seed is None:  # kept units must not be validated on their own rows
+            self._seed = _seed_from(self.random_state)
+        rng = np.random.default_rng(self._seed)
         rows = rng.permutation(len(inputs))  # makes every block of rows a fair sample
         held_out = None
         if X_val is not None and y_val is not None:

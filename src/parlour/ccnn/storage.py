@@ -29,6 +29,7 @@ def save(estimator: Any, path: StrPath) -> Path:
     if not isinstance(parameters["random_state"], int):
         parameters["random_state"] = None  # a generator's state has moved on since the fit
     meta = {"parameters": parameters, "target_ndim": estimator._target_ndim}
+    meta["seed"] = estimator._seed  # of the validation split, which a warm start keeps
     return save_arrays(path, _kind(estimator), _VERSION, arrays, meta)
 
 
@@ -37,7 +38,7 @@ def restore(estimator: Any, path: StrPath) -> Any:
     arrays, meta = load_arrays(path, _kind(estimator), _VERSION)
     try:
         estimator.set_params(**meta["parameters"])
-        estimator._target_ndim = meta["target_ndim"]
+        estimator._target_ndim, estimator._seed = meta["target_ndim"], meta.get("seed")
         estimator.network_ = Network(*(arrays[name] for name in _WEIGHTS))
         for name in _CURVES:
             setattr(estimator, name, arrays[name])

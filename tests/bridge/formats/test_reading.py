@@ -182,6 +182,12 @@ def test_a_file_of_only_bad_records_lists_them(saved):
         read_boards(saved(f'[Deal "W:{HANDS[1:]}"]'))
 
 
+def test_a_name_that_starts_with_a_tilde_need_not_be_a_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~tuesday.pbn").write_text(PBN)
+    assert read_boards("~tuesday.pbn") == read_boards(tmp_path / "~tuesday.pbn") != []
+
+
 def test_one_warning_counts_every_bad_record_and_blames_the_caller(saved):
     with pytest.warns(BadRecordsWarning, match=r"^250 bad records:\n.*boards:4: ") as caught:
         read_boards(saved(GIB + "oops\n" * 250))

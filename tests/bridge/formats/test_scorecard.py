@@ -1,6 +1,7 @@
 """Who played and what they scored, in PBN's tags and in travellers."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -90,6 +91,17 @@ def test_each_row_that_was_played_or_adjusted_is_a_board(read):
     assert [(b.passed_out, b.awarded) for b in boards[2:4]] == [(True, None), (False, (0.5, 0.5))]
     assert [b.source.rpartition(":")[2] for b in boards] == ["5", "6", "7", "8", "9"]
     assert {(b.number, b.vulnerability) for b in boards} == {(7, "NS")}
+
+
+def test_the_traveller_in_the_docs(read):
+    page = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+    (example,) = (block for block in page.split("```") if block.startswith("\n[ScoreTable"))
+    boards = read(DEAL.replace('"NS"', '"None"') + example)
+    assert [(board.result, board.awarded, board.players[0]) for board in boards] == [
+        (10, None, "Ann Oak"),
+        (9, None, "Ash"),
+        (None, (0.6, 0.4), "Yew"),
+    ]
 
 
 def test_a_traveller_is_written_back(read):

@@ -1,8 +1,12 @@
+from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 
-from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain
+from parlour.bridge import Board, Card, Contract, Deal, Seat, Strain, random_deals
+from parlour.bridge.cards import DECK
+from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 
 RANKS = "AKQJT98765432"
 SUIT_NAMES = {"spades": "S", "hearts": "H", "diamonds": "D", "clubs": "C"}
@@ -45,3 +49,45 @@ def brute_force():
         }
 
     return chances
+
+
+@pytest.fixture(scope="session")
+def referee():
+    """Play cards by the laws. Each turn's seat, card and hand, or None if a card is illegal."""
+
+    def play(hands, seat, trumps, choose, count=52):
+        hands, turns = {player: list(hand) for player, hand in hands.items()}, []
+        for n in range(count):
+            trick = turns[n - n % 4 :]
+            legal = [c for c in hands[seat] if trick and c.suit == trick[0][1].suit] or hands[seat]
+            if (card := choose(legal, n)) not in legal:
+                return None
+            turns.append((seat, card, tuple(hands[seat])))
+            hands[seat].remove(card)
+            seat = (seat + 1) % 4
+            if n % 4 == 3:
+                led = trick[0][1].suit
+                ranked = [(c.suit == trumps, c.suit == led, c.rank, s) for s, c, _ in turns[-4:]]
+                seat = max(ranked)[-1]
+        return turns
+
+    return play
+
+
+@pytest.fixture(scope="session")
+def played_boards(referee):
+    """Made-up boards, played out at random or by `pick`, from the legal cards."""
+
+    def played(n, seed=0, pick=None):
+        rng = np.random.default_rng(seed)
+        pick = pick or (lambda legal: legal[rng.integers(len(legal))])
+
+        def play_out(board):
+            hands = {seat: [c for c in DECK if board.deal.owner(c) == seat] for seat in range(4)}
+            start = hands, board.declarer.left, board.contract.strain
+            turns = referee(*start, lambda legal, n: pick(legal) if n else board.lead)
+            return replace(board, play=tuple(card for _, card, _ in turns))
+
+        return list(map(play_out, simulate_leads(random_deals(n, seed), "standard", 0.3, seed)))
+
+    return played

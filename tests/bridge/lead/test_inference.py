@@ -236,4 +236,5 @@ def test_the_examples_in_the_docs_run():
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
     assert "with the auction" in repr(names["result"])
+    assert "after 12 cards" in repr(names["later"])
     assert names["by_rule"].lengths.loc["S", 1] == pytest.approx(1)

@@ -1,11 +1,13 @@
 """The test bench, as a researcher would use it."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor, VotingRegressor
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import LinearRegression, Ridge, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
@@ -16,11 +18,16 @@ from parlour.bridge.encodings import lengths
 from parlour.bridge.points import BAMBERGER, WORK, PointCount
 from parlour.experiments.counting import contracts
 from parlour.experiments.counting.comparisons import compare_counts, compare_models
-from parlour.experiments.counting.contracts import draw_split
+from parlour.experiments.counting.contracts import KINDS, draw_split
+from parlour.experiments.wpcs_vs_bpcs import Threshold
 
 SMALL = {"n_train": 200, "n_test": 100, "n_seeds": 2, "n_jobs": 1}
 TINY = SMALL | {"n_train": 30, "n_test": 10}
 FOREST = RandomForestRegressor(2, max_depth=3, max_features=3)
+
+
+def void_to_nan(deals, trumps):
+    return np.where(lengths(deals).reshape(-1, 4, 4).all(axis=2), WORK(deals), np.nan)
 
 
 def test_training_sets_share_no_deal_with_each_other_or_with_the_test_deals():
@@ -56,6 +63,74 @@ def test_the_table_agrees_with_a_fit_by_hand():
     assert mine["gain"] == pytest.approx(errors["suits", "CCNN, owner"] - mine["RMSE"])
     pooled = 0.8 * errors["suits"] ** 2 + 0.2 * errors["no-trump"] ** 2
     assert errors["all"].tolist() == pytest.approx((pooled**0.5).tolist())
+
+
+def test_one_network_agrees_with_a_fit_by_hand_on_all_twenty_results():
+    settings = SMALL | {"n_seeds": 1, "one_network": True}
+    errors = compare_models({"M": (Ridge(), "Work", lengths)}, "M", **settings)["RMSE"][:, "M"]
+    (train,), test = draw_split(None, 200, 100, 1, seed=0, n_jobs=1)
+
+    def rows(deals, kind):
+        found = contracts.contracts(deals, kind)
+        flag = np.full((len(found), 1), kind == "no-trump")
+        return np.hstack([WORK(found.hands), lengths(found.hands), flag]), found.tricks
+
+    X, y = map(np.concatenate, zip(*(rows(train, kind) for kind in KINDS), strict=True))
+    model, asked = Ridge().fit(X, y), [rows(test, kind) for kind in KINDS]
+    squares = [(model.predict(X) - y) ** 2 for X, y in asked]
+    expected = [np.sqrt(each.mean()) for each in (*squares, np.hstack(squares))]
+    assert errors.tolist() == pytest.approx(expected, rel=1e-4)
+    assert list(errors.index) == ["suits", "no-trump", "all"]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_model_may_work_in_whole_tricks():
+    class Rounded(Ridge):
+        def predict(self, X):
+            return np.rint(super().predict(X))
+
+    counter = MLPRegressor("poisson", 4, learning_rate_init=0.02, max_iter=15)
+    models = {"Ridge": Ridge(), "Rounded": Rounded(), "Classes": RidgeClassifier(), "MLP": counter}
+    models = {name: (model, "Work", "lengths") for name, model in models.items()}
+    errors = compare_models(models, "Ridge", **SMALL)["RMSE"]["suits"]
+    assert errors["Rounded"] ** 2 == pytest.approx(errors["Ridge"] ** 2 + 1 / 12, abs=0.05)
+    assert errors.max() < 2.5
+
+
+@pytest.mark.parametrize("name", ["Mean", "Linear", "CCNN, owner"])
+def test_a_model_never_takes_the_place_of_a_baseline(name):
+    named, plain = (compare_models({each: (Ridge(), "Work")}, **TINY) for each in (name, "Mine"))
+    assert {name, f"{name} (baseline)"} < set(named.index.unique("model"))
+    np.testing.assert_array_equal(named, plain)
+
+
+def test_no_count_or_encoding_is_shown_the_results():
+    shown = []
+
+    def spy(deals, trumps=None):
+        shown.append(deals.tricks)
+        return WORK(deals)
+
+    compare_counts(spy, **TINY)
+    for one_network in (False, True):
+        compare_models({"Spy": (Ridge(), spy)}, "Spy", one_network=one_network, **TINY)
+    Threshold(spy, 26, 8).share(load_deals(n=10))
+    assert len(shown) > 20
+    assert all(tricks is None for tricks in shown)
+
+
+@pytest.mark.parametrize(
+    ("compare", "given", "against"),
+    [(compare_models, {}, "CCNN, owner"), (compare_counts, [], "Work")],
+)
+def test_a_table_says_what_it_was_made_from(compare, given, against):
+    made = compare(given, seed=3, level=0.9, **TINY).attrs["provenance"]
+    sets, test = draw_split(None, 30, 10, 2, seed=3, n_jobs=1)
+    training = Deals(np.vstack([s.owners for s in sets]), np.vstack([s.tricks for s in sets]))
+    assert json.loads(json.dumps(made)) == {
+        **{"n_train": 30, "n_test": 10, "n_seeds": 2, "seed": 3, "level": 0.9, "against": against},
+        **{"training deals": training.checksum, "test deals": test.checksum},
+    } | ({"one_network": False} if compare is compare_models else {})
 
 
 @pytest.mark.parametrize(
@@ -136,6 +211,10 @@ def test_gains_are_over_the_count_named():
         (compare_counts, [4, 3, 2, 1], {}, "must be a PointCount or a function, not 4"),
         (compare_counts, PointCount("Work", [1]), {}, "share the name 'Work'"),
         (compare_counts, lambda deals, trumps: 10, {}, r"must give \(n, 4\) numbers"),
+        (compare_counts, void_to_nan, {}, "count 'void_to_nan' must give .* not NaN"),
+        (compare_counts, lengths, {}, r"'lengths' gave no numbers for \(<.*deals>, trumps\)"),
+        (compare_counts, lambda deals, trumps: deals.tricks[:, trumps], {}, "unsolved deals"),
+        (compare_models, {"R": void_to_nan}, {}, "'void_to_nan' gave no numbers.*'trumps'"),
     ],
 )
 def test_bad_input_gets_a_clear_error(compare, given, settings, message):

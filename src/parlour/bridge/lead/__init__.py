@@ -1,4 +1,4 @@
-"""What the opening lead tells declarer about the hidden cards."""
+"""What the opening lead and the play tell declarer about the hidden cards."""
 
 from parlour.bridge.lead.declarer_view import usable
 from parlour.bridge.lead.exact_engine import ImpossibleLeadError, LeadProblem, exact_chances

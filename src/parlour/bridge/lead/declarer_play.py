@@ -14,6 +14,7 @@ from parlour.bridge.board import Board
 from parlour.bridge.cards import Card
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
+from parlour.bridge.lead.exact_engine import ImpossibleLeadError
 from parlour.bridge.lead.holdings import WHOLE_SUIT, Hand, Ints
 from parlour.study.arrays import Array, Floats
 from parlour.study.errors import require_int
@@ -85,8 +86,8 @@ def cards_played(played: int | str | Sequence[str | Card], board: Board | None) 
 
 def watch(view: View, cards: Sequence[Card]) -> Play:
     """Follow the play from the lead on, and refuse the first card that no deal would allow."""
-    hidden, strain, rows = _as_set(view.hidden), int(view.contract.strain), []
-    dealt, gone = [_as_set(view.declarer), 0, _as_set(view.dummy), 0], [0] * 4
+    hidden, strain, rows = as_set(view.hidden), int(view.contract.strain), []
+    dealt, gone = [as_set(view.declarer), 0, as_set(view.dummy), 0], [0] * 4
     seat, needed, leads, discards = 1, 8 - view.contract.level, 0, 0
     for count, card in enumerate(cards := tuple(cards) or (view.lead,)):
         if count % 4 == 0:
@@ -109,7 +110,7 @@ def watch(view: View, cards: Sequence[Card]) -> Play:
             (max(map(int.bit_count, dealt)) > 13, "leaves a defender with more than 13 cards"),
         ):
             if is_wrong:
-                raise ValueError(f"{at_trick(count, card)}, from {_PLAYERS[seat]}, {cause}")
+                raise ValueError(f"{_at_trick(count, card)}, from {_PLAYERS[seat]}, {cause}")
         if led == 4:
             led, leads = suit, leads | bit
         if best < 0 or (card.index > best if suit == best // 13 else suit == strain):
@@ -133,10 +134,23 @@ def after_play(hands: HandDistribution, play: Play, choice: Choice | None) -> Ha
     return hands
 
 
-def at_trick(count: int, card: Card) -> str:
-    """How an error names the card that came after `count` others."""
+def follow(
+    view: View, hands: HandDistribution, play: Play, choice: Choice | None
+) -> HandDistribution:
+    """`after_play`, or an error that names the first card that leaves no hand possible."""
+    if (after := after_play(hands, play, choice)).possible:
+        return after
+    follow(view, hands, watch(view, play.cards[:-1]), None)  # raises if an earlier card is to blame
+    raise ImpossibleLeadError(
+        f"{_at_trick(len(play.cards) - 1, play.cards[-1])} fits no hand that the model and the "
+        "limits allow; loosen the limits, or allow the rule a chance of deviation"
+    )
+
+
+def _at_trick(count: int, card: Card) -> str:
     return f"played: at trick {count // 4 + 1}, {card}"
 
 
-def _as_set(hand: Hand) -> int:
+def as_set(hand: Hand) -> int:
+    """A hand's four holdings as one set of cards."""
     return sum(mask << 13 * suit for suit, mask in enumerate(hand))

@@ -16,15 +16,7 @@ from typing import Self
 
 import numpy as np
 
-from parlour.bridge.lead.holdings import (
-    BITS,
-    LENGTH,
-    POINTS,
-    Hand,
-    Ints,
-    hand_points,
-    subsets,
-)
+from parlour.bridge.lead.holdings import BITS, LENGTH, POINTS, Hand, Ints, hand_points, subsets
 from parlour.study.arrays import Floats
 
 _LONG_WINDOW = 1000  # a window this long comes from limits on shape, and is nearly all zeros

@@ -12,22 +12,10 @@ import numpy as np
 from parlour.bridge.board import Board, Contract
 from parlour.bridge.cards import DECK, SUITS, Card
 from parlour.bridge.deals import Deals
-from parlour.bridge.lead.declarer_play import (
-    Choice,
-    Play,
-    after_play,
-    at_trick,
-    cards_played,
-    watch,
-)
+from parlour.bridge.lead.declarer_play import Play, cards_played, follow, watch
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
-from parlour.bridge.lead.exact_engine import (
-    ImpossibleLeadError,
-    named_chances,
-    prior,
-    rule_posterior,
-)
+from parlour.bridge.lead.exact_engine import named_chances, prior, rule_posterior
 from parlour.bridge.lead.holdings import BITS, holding_text
 from parlour.bridge.lead.leading_rules import Mixture, Rule
 from parlour.bridge.lead.learned.lead_model import LeadModel, shipped_model
@@ -92,7 +80,7 @@ class LeadInference:
         """Estimate the chance that the contract makes, by solving `n` sampled deals each way.
 
         `before` deals the hidden cards at random, within any `Shown` limits, and the defence
-        finds its best lead. `after` deals them by this inference and starts with the real lead.
+        finds its best lead. `after` deals them by this inference and plays on from the real lead.
         """
         require_int("n", n, 1)
         view = self._view
@@ -204,21 +192,8 @@ def infer_lead(
     model, play = shipped_model() if model == "learned" else model, cards_played(played, board)
     hands, seen = posterior(view, model, deviation, leader, partner), watch(view, play)
     if len(play) > 1:
-        hands = _follow(view, hands, seen, None)
+        hands = follow(view, hands, seen, model.choice if isinstance(model, LeadModel) else None)
     return LeadInference(view, hands, (leader, partner), _describe(view, model, deviation), seen)
-
-
-def _follow(
-    view: View, hands: HandDistribution, play: Play, choice: Choice | None
-) -> HandDistribution:
-    if (after := after_play(hands, play, choice)).possible:
-        return after
-    earlier = watch(view, play.cards[:-1])
-    _follow(view, hands, earlier, None)  # raises if an earlier card is to blame
-    raise ImpossibleLeadError(
-        f"{at_trick(len(earlier.cards), play.cards[-1])} fits no hand that the model and the "
-        "limits allow; loosen the limits, or allow the rule a chance of deviation"
-    )
 
 
 def posterior(

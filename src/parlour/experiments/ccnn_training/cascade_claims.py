@@ -1,30 +1,31 @@
 """What notebook 02 records. Its `paper` and `results` are tables of `compare_models`, with runs."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from parlour.bridge.encodings import encode, unscale_tricks
+from parlour.bridge.encodings import unscale_tricks
 from parlour.experiments.ccnn_training import growth_figures as figures
 from parlour.experiments.ccnn_training.cascade_study import (
-    SCOPES,
+    GAIN,
     CascadeStudy,
     errors_of,
     interval_figure,
-    runs_of,
 )
 from parlour.experiments.ccnn_training.layered_rival import Trials
 from parlour.experiments.counting.contenders import Result
-from parlour.experiments.counting.contracts import KINDS
-from parlour.experiments.counting.trick_errors import gain_table, rmse, rmse_gain, worst_climb
+from parlour.experiments.counting.contracts import KINDS, by_scope
+from parlour.experiments.counting.trick_errors import rmse, rmse_gain, worst_climb
 from parlour.study import Criterion, Interval, Verdict, mean_interval, step
 from parlour.study.arrays import Floats
 from parlour.study.files import csv_text
+from parlour.study.plots import interval_table
 from parlour.study.stats import corrected_level
 
-_SECTION = "Dharmalingam, §4.1"
+_BACKGROUND: dict[str, Any] = {"source": "Dharmalingam, §4.1, after Fahlman", "background": True}
 
 
 class CascadeTraining(CascadeStudy):
@@ -39,7 +40,7 @@ class CascadeTraining(CascadeStudy):
     @step
     def show_learning(self, paper: pd.DataFrame) -> pd.DataFrame:
         """Draw the first seed's learning curves, and score the grown networks."""
-        runs = runs_of(paper.drop("all", level="contracts"))
+        runs = {key: run for key, run in paper["run"].to_dict().items() if run.models}
         for count in paper.index.unique("model"):
             alt = f"Training and test error by epoch and by unit, with {count} points"
             self.figure(f"learning_{count.lower()}", figures.learning_figure(runs, count), alt)
@@ -49,31 +50,29 @@ class CascadeTraining(CascadeStudy):
         return self.table("paper_network", errors_of(paper), exact=False).round(4)
 
     @step
-    def judge_convergence(self, paper: pd.DataFrame, steady: Criterion) -> None:
-        """Judge each test curve's worst climb, under whichever count makes it the worse."""
-        climbs: dict[str, list[Interval]] = {scope: [] for scope in SCOPES}
-        runs = runs_of(paper)
-        for count in paper.index.unique("model"):
-            stages = {str(kind): _stages(runs[kind, count]) for kind in KINDS}
-            stages["all"] = np.concatenate(list(stages.values()), axis=2)
-            for scope in SCOPES:
-                climbs[scope].append(worst_climb(stages[scope], runs[scope, count].test))
-        for scope, words in SCOPES.items():
-            self.claim(
-                "steady-convergence" if scope == "all" else f"steady-convergence-{scope}",
-                source="Dharmalingam, §7, figures 5 and 6",
-                says="The error on training and test deals converges steadily",
-                measured=f"Worst climb of the test RMSE as units are added, in tricks ({words})",
-                value=max(climbs[scope]),
-                criterion=steady,
-                evidence_for="" if scope == "all" else "steady-convergence",
-                number_format=".3f",
-            )
+    def judge_convergence(
+        self,
+        paper: pd.DataFrame,
+        steady: Criterion,
+        readings: Mapping[Any, pd.DataFrame] = {},
+        fair: Mapping[str, Any] = {},
+    ) -> None:
+        """Judge the test curves' worst climb in the `paper`'s table, or in each of `readings`."""
+        id, measured = "steady-convergence", "Worst climb of the test RMSE, in tricks"
+        claim: dict[str, Any] = {"source": "Dharmalingam, §7", "criterion": steady}
+        claim["says"] = "The error on training and test deals converged steadily throughout"
+        claim["number_format"] = ".3f"
+        climbs = {key: _climbs(each)["all"] for key, each in (readings or {"": paper}).items()}
+        self._weigh(id, climbs, fair, measured=measured, **claim)
+        for kind, climb in _climbs(paper, KINDS).items():
+            where = f"{measured} (the paper's network, {kind})"
+            self.claim(f"{id}-{kind}", measured=where, value=climb, evidence_for=id, **claim)
 
     def show_weights(self, run: Result) -> None:
-        """Draw the frozen weights of a cascade that reads the 52 cards and four counts."""
+        """Draw the frozen weights of a cascade that reads the cards, the points and any flag."""
         groups = {f"2{suit} to A{suit}": 13 for suit in "♠♥♦♣"} | {"points": 4}
-        title = "The suit cascade's frozen weights (spades are trumps)"
+        groups |= {"\nno-trump": 1} if run.models[0].n_features_in_ > 56 else {}
+        title = "The cascade's frozen weights (any trumps are spades)"
         self.figure("weights", figures.weights_figure(run.models[0].network_, groups, title), title)
 
     @step
@@ -101,12 +100,13 @@ class CascadeTraining(CascadeStudy):
                     value=gains[kind, rival],
                     number_format="+.3f",
                 )
-        table = gain_table(gains, "over").assign(**{"its RMSE": results["RMSE"][rivals].to_numpy()})
+        table = interval_table(gains, "contracts", "over").set_axis(GAIN, axis=1)
+        table["its RMSE"] = results["RMSE"][rivals].to_numpy()
         return self.table("cascade_gain", table, exact=False).round(3)
 
     def show_predictions(self, results: pd.DataFrame, name: str) -> None:
         """Draw one model's predictions against the truth."""
-        figure = figures.prediction_figure(runs_of(results), name)
+        figure = figures.prediction_figure(results["run"].to_dict(), name)
         self.figure("predictions", figure, "Predicted against true tricks, in suits and no-trump")
 
     @step
@@ -114,69 +114,71 @@ class CascadeTraining(CascadeStudy):
         """Judge how much more the net spends than the cascade to reach one training error."""
         alt = "Training error against arithmetic, for the cascade and the 52-25-1 net"
         self.figure("race", figures.race_figure(trials), alt)
-        for unit, words in ("work", "arithmetic"), ("epoch", "epochs"):
-            costs = np.sum([[trial.costs(unit) for trial in trials[k]] for k in KINDS], axis=0)
-            logs = np.log(costs[:, 0] / costs[:, 1])
-            known = len(logs) > 1 and np.isfinite(logs).all()
-            self.claim(
-                "learns-faster" if unit == "work" else "learns-faster-epochs",
-                source=_SECTION,
-                says="A cascade learns faster than a net of fixed shape",
-                measured=f"How many times the cascade's {words} the 52-25-1 net needs to reach "
-                "the same training error",
-                value=Interval(*np.exp(mean_interval(logs))) if known else None,
-                criterion=faster,
-                verdict=Verdict.INCONCLUSIVE,
-                evidence_for="" if unit == "work" else "learns-faster",
-                note=""
-                if known
-                else "It takes two seeds, and cascades that reach the net's error.",
-                number_format=".2f",
-            )
+        claim = _BACKGROUND | {"says": "A cascade learns at a faster rate", "number_format": ".2f"}
+        claim["measured"] = "The 52-25-1 net's cost over the cascade's, for one training error"
+        work, epochs = _speed(trials, "work"), _speed(trials, "epoch")
+        if work and epochs:
+            costs = interval_table({"arithmetic": work, "epochs": epochs}, "how cost is counted")
+            claim |= {"axis": claim["measured"], "ids": {"epochs": "learns-faster-epochs"}}
+            self.readings("learns-faster", costs, criterion=faster, **claim)
+            return
+        note = "It takes two seeds, and cascades that reach the net's error."
+        claim |= {"value": None, "verdict": Verdict.INCONCLUSIVE, "note": note}
+        self.claim("learns-faster", **claim)
+        self.claim("learns-faster-epochs", evidence_for="learns-faster", **claim)
 
     @step
-    def judge_size(self, results: pd.DataFrame, name: str, rival: str, as_good: Criterion) -> None:
-        """Judge a cascade that chose its size against a net whose size was given."""
-        runs = results["run"]
-        sizes = {kind: sorted(m.n_hidden_ for m in runs[kind, name].models) for kind in KINDS}
-        ours, theirs = runs["all", name], runs["all", rival]
+    def judge_size(
+        self, results: pd.DataFrame, name: str, rival: str, as_good: Criterion, control: str = ""
+    ) -> None:
+        """Judge a cascade that chose its size, and any `control`, against a net of a given size."""
+        runs = results["run"]["all"]
+        gains = runs.map(lambda run: rmse_gain(run.predicted, runs[rival].predicted, run.test))
         self.claim(
             "finds-its-size",
-            source=_SECTION,
-            says="A cascade finds its own size",
+            says="A cascade determines its own dimension",
             measured="What a cascade that stops itself gains on the 52-25-1 net, in tricks of RMSE",
-            value=rmse_gain(ours.predicted, theirs.predicted, ours.test),
+            value=gains[name],
             criterion=as_good,
-            note="Units kept: {} in suits, {} in no-trump.".format(*sizes.values()),
+            control=(control, gains[control]) if control else None,
             number_format="+.3f",
+            **_BACKGROUND,
         )
 
     @step
     def judge_structure(
-        self, trials: Trials, runs: "pd.Series[Any]", as_good: Criterion
+        self, trials: Trials, runs: "pd.Series[Any]", as_good: Criterion, control: Any = None
     ) -> pd.DataFrame:
-        """Judge cascades that kept their units for new deals against those grown on these deals."""
-        kept = {str(kind): np.array([t.predicted for t in trials[kind]]) for kind in KINDS}
-        kept["all"] = np.hstack(list(kept.values()))
-        afresh, test = np.roll(runs["all"].predicted, -1, axis=0), runs["all"].test
-        changed = len({deals.checksum for deals in runs["suits"].training}) > 1
+        """Judge units kept for new deals, and a `control` run's, against units grown on those."""
+        test, scope = runs["all"].test, next(iter(trials))
+        kept = by_scope([np.array([t.predicted for t in seeds]) for seeds in trials.values()])
+        old, units = kept["all"], {"grown afresh": runs["all"], "shuffled labels": control}
+        # Each trial moved on to the next seed's deals, so the next seed's runs are its rivals.
+        rivals = {name: np.roll(run.predicted, -1, axis=0) for name, run in units.items() if run}
+        afresh, shuffled = rivals["grown afresh"], rivals.get("shuffled labels", old)
+        changed = len({deals.checksum for deals in runs[scope].training}) > 1
         self.claim(
             "keeps-its-structure",
-            source=_SECTION,
-            says="A cascade keeps what it has built when the training deals change",
+            says="A cascade retains what it has built when the training set changes",
             measured="What the old units gain on units grown afresh, in tricks of RMSE",
-            value=rmse_gain(kept["all"], afresh, test) if changed else None,
+            value=rmse_gain(old, afresh, test) if changed else None,
             criterion=as_good,
             verdict=Verdict.INCONCLUSIVE,
+            control=control and ("shuffled labels", rmse_gain(shuffled, afresh, test)),
             note="" if changed else "It takes two different sets of training deals.",
             number_format="+.3f",
+            **_BACKGROUND,
         )
+        if control and changed:
+            words = "What old units gain on units grown on shuffled labels, in tricks of RMSE"
+            gain = rmse_gain(old, shuffled, test)
+            self.finding("old-over-shuffled", measured=words, value=gain, number_format="+.3f")
         rows = {}
         for kind in KINDS:
-            shares = pd.DataFrame([trial.changed for trial in trials[kind]]).mean()
+            shares = pd.DataFrame([t.changed for t in trials.get(kind, trials[scope])]).mean()
             rows[kind] = shares.add_prefix("hidden weights changed: ").to_dict() | {
-                "RMSE, old units": rmse(kept[kind], runs[kind].test).estimate,
-                "RMSE, grown afresh": rmse(runs[kind].predicted, runs[kind].test).estimate,
+                f"RMSE, {name}": rmse(by_scope([tricks])[kind], runs[kind].test).estimate
+                for name, tricks in ({"old units": old} | rivals).items()
             }
         table = pd.DataFrame(rows).T.rename_axis("contracts")
         return self.table("new_deals", table, exact=False).round(3)
@@ -187,18 +189,36 @@ class CascadeTraining(CascadeStudy):
         self.claim(
             "training-time",
             source="Dharmalingam, §7",
-            says="Training and testing take relatively little time",
+            says="The time for training and testing was “relatively minimum”",
             measured="The paper gives no time, and nothing to compare it with",
             value=None,
             verdict=Verdict.NOT_TESTABLE,
         )
         named = paper["run"].rename(lambda count: f"Paper's CCNN, {count}", level="model")
         seconds = pd.concat([results["run"], named]).map(lambda run: run.seconds)
-        table = pd.DataFrame({kind: seconds[kind] for kind in KINDS})
+        table = pd.DataFrame({scope: seconds[scope] for scope in (*KINDS, "all")})
         return self.timings("training_seconds", table).round(2)
+
+
+def _climbs(table: pd.DataFrame, scopes: Sequence[str] = ("all",)) -> dict[str, Interval]:
+    """By scope, the worst climb of the test error as units are added, for the worst model."""
+    climbs: dict[str, list[Interval]] = {scope: [] for scope in scopes}
+    for name, runs in table["run"].groupby("model"):
+        stages = by_scope([_stages(run) for run in runs if run.models])
+        for scope in scopes:
+            climbs[scope].append(worst_climb(stages[scope], runs[scope, name].test))
+    return {scope: max(found) for scope, found in climbs.items()}
 
 
 def _stages(run: Result) -> Floats:
     """The predicted tricks, in the shape (seeds, sizes, test rows)."""
-    inputs = encode(run.test.hands, *run.parts)
+    inputs = run.test.inputs(run.parts)
     return unscale_tricks([list(model.staged_predict(inputs)) for model in run.models])
+
+
+def _speed(trials: Trials, unit: str) -> Interval | None:
+    """The net's cost over the cascade's, as a geometric mean over the seeds."""
+    costs = np.sum([[trial.costs(unit) for trial in seeds] for seeds in trials.values()], axis=0)
+    logs = np.log(costs[:, 0] / costs[:, 1])
+    known = len(logs) > 1 and np.isfinite(logs).all()
+    return Interval(*np.exp(mean_interval(logs))) if known else None

@@ -1,21 +1,16 @@
 """What notebooks 02 and 03 share: their parameters, their deals and their dot plots."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from parlour.bridge.deals import Deals
 from parlour.ccnn import CascadeCorrelationRegressor
-from parlour.experiments.counting.contenders import Results
-from parlour.experiments.counting.contracts import FEWEST_DEALS, draw_split
-from parlour.study import Experiment, step
+from parlour.experiments.counting.contracts import FEWEST_DEALS, draw_split, provenance
+from parlour.study import Experiment, Interval, step
 from parlour.study.errors import require_int
-from parlour.study.files import array_checksum
-from parlour.study.plots import dots_figure
+from parlour.study.plots import dots_figure, interval_table
 
 GAIN = ["gain", "gain low", "gain high"]
 SCOPES = {"all": "all contracts", "suits": "suits", "no-trump": "no-trump"}
@@ -31,29 +26,32 @@ class CascadeStudy(Experiment):
             require_int(name, parameters[name], least)
         settings = {name: parameters[name] for name in ("n_candidates", "solver")}
         CascadeCorrelationRegressor(**settings)._checked_solver()
-        if (path := parameters["deals_path"]) and not Path(path).expanduser().exists():
-            raise ValueError(f"deals_path={path!r}: there is no such file or folder")
 
     @step
     def show_deals(self, protocol: Mapping[str, Any]) -> None:
         """Record the deals that a protocol draws, and say how far its training sets differ."""
         settings = dict(protocol)
         sets, test = draw_split(settings.pop("deals_path"), **settings)
-        owners = np.vstack([deals.owners for deals in sets])
-        self.uses(
-            "training deals", array_checksum(owners, np.vstack([d.solved_tricks for d in sets]))
-        )
-        self.uses("test deals", test.checksum)
+        for name in ("training deals", "test deals"):
+            self.uses(name, provenance(sets, test, settings["seed"])[name])
         self.say(
             f"Training sets: **{len(sets)}** of {len(sets[0]):,} deals, which hold "
-            f"{len(Deals(owners).distinct()):,} different deals. "
+            f"{len(sum(sets[1:], sets[0]).distinct()):,} different deals. "
             f"Test deals: **{len(test):,}** others."
         )
 
+    def _weigh(
+        self, id: str, values: Mapping[Any, Interval], fair: Mapping[str, Any], **claim: Any
+    ) -> None:
+        """Judge a claim by its value under each reading, or by its one value if there is no choice.
 
-def runs_of(table: pd.DataFrame) -> Results:
-    """The runs in a table of `compare_models`."""
-    return dict(zip(table.index, table["run"], strict=True))
+        `fair` names the choices that key the `values`, in order, and the options that decide.
+        """
+        if len(values) > 1:
+            table = interval_table(values, *fair)
+            self.readings(id, table, axis=claim["measured"], chosen=fair, **claim)
+        else:
+            self.claim(id, value=next(iter(values.values())), **claim)
 
 
 def errors_of(table: pd.DataFrame) -> pd.DataFrame:

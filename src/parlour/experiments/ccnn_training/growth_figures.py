@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from parlour.bridge.encodings import TRICK_STEP
 from parlour.ccnn.cascade import Network
 from parlour.ccnn.estimators import CascadeCorrelationClassifier
+from parlour.experiments.ccnn_training.cascade_study import SCOPES
 from parlour.experiments.ccnn_training.layered_rival import Trials
 from parlour.experiments.counting.contenders import Results
 from parlour.experiments.counting.contracts import KINDS
@@ -76,9 +77,10 @@ def _draw_wiring(axes: Axes, network: Network, size: int, inputs: Sequence[str])
 
 def learning_figure(results: Results, name: str) -> Figure:
     """Training and test MSE by epoch and by unit, for a cascade grown without early stopping."""
-    figure, panels = plt.subplots(2, 2, figsize=(9, 6), width_ratios=[3, 2], sharey="row")
-    for kind, (by_epoch, by_unit) in zip(KINDS, panels, strict=True):
-        result = results[kind, name]
+    trained = {SCOPES[key[0]]: run for key, run in results.items() if key[1] == name and run.models}
+    figure = plt.figure(figsize=(9, 1 + 2.5 * len(trained)))
+    panels = figure.subplots(len(trained), 2, width_ratios=[3, 2], sharey="row", squeeze=False)
+    for (kind, result), (by_epoch, by_unit) in zip(trained.items(), panels, strict=True):
         model = result.models[0]
         history, curves = model.history_, (model.loss_curve_, model.validation_curve_)
         for (column, label), curve in zip(_CURVES.items(), curves, strict=True):
@@ -120,17 +122,17 @@ def prediction_figure(results: Results, name: str) -> Figure:
 
 def race_figure(trials: Trials) -> Figure:
     """Training error against arithmetic, for each seed's cascade and net."""
-    figure, panels = plt.subplots(1, 2, figsize=(9, 3.8))
-    for (kind, seeds), axes in zip(trials.items(), panels, strict=True):
+    figure, panels = plt.subplots(1, len(trials), figsize=(9, 3.8), squeeze=False)
+    for (kind, seeds), axes in zip(trials.items(), panels[0], strict=True):
         for trial in seeds:
             cascade, net = trial.cascade, trial.net
             lines = axes.step(cascade["work"] / 1e9, cascade["RMSE"], color=_BLUE, where="post")
             lines += axes.plot(net["work"] / 1e9, net["RMSE"], "--", color=_RED)
         best = min(trial.net["RMSE"].min() for trial in seeds)
         axes.set(xlim=(0, 1.5 * net["work"].max() / 1e9), ylim=(0.88 * best, 1.2 * best))
-        axes.set(title=kind.capitalize(), xlabel="Work: weights × epochs × rows (billions)")
-    panels[0].set_ylabel("Training RMSE (tricks)")
-    panels[0].legend(lines, ["Cascade", "52-25-1 net"])
+        axes.set(title=SCOPES[kind].capitalize(), xlabel="Weights × epochs × rows (billions)")
+    panels[0, 0].set_ylabel("Training RMSE (tricks)")
+    panels[0, 0].legend(lines, ["Cascade", "52-25-1 net"])
     figure.suptitle("Which learns its training deals sooner? (a line a seed)")
     return figure
 

@@ -12,9 +12,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import StandardScaler
 
 from parlour.bridge.deals import Deals
-from parlour.bridge.encodings import TRICK_STEP, Inputs, encode, scale_tricks, unscale_tricks
+from parlour.bridge.encodings import TRICK_STEP, Inputs, scale_tricks, unscale_tricks
 from parlour.experiments.counting.contenders import Result
-from parlour.experiments.counting.contracts import KINDS, Kind, contracts
+from parlour.experiments.counting.contracts import contracts
 from parlour.study import parallel_map
 from parlour.study.arrays import Floats
 
@@ -39,23 +39,23 @@ class Trial(NamedTuple):
         return best[unit], self.cascade.loc[self.cascade["RMSE"] <= best["RMSE"], unit].min()
 
 
-Trials = dict[Kind, list[Trial]]
+Trials = dict[str, list[Trial]]
 
 
 def beside_layered_net(runs: "pd.Series[Any]", net: Any, seed: int, n_jobs: int) -> Trials:
     """Train `net` on the deals of each cascade in `runs`, then give both the next seed's deals."""
-    places = range(len(runs["suits"].models))
-    tasks = [(kind, runs[kind], place) for kind in KINDS for place in places]
+    places = {str(scope): range(len(run.models)) for scope, run in runs.items() if run.models}
+    tasks = [(scope, runs[scope], place) for scope in places for place in places[scope]]
     trials = iter(parallel_map(partial(_trial, net, seed), tasks, n_jobs, "Training"))
-    return {kind: [next(trials) for _ in places] for kind in KINDS}
+    return {scope: [next(trials) for _ in places[scope]] for scope in places}
 
 
-def _trial(net: Any, seed: int, task: tuple[Kind, Result, int]) -> Trial:
+def _trial(net: Any, seed: int, task: tuple[str, Result, int]) -> Trial:
     kind, run, place = task
 
     def rows(deals: Deals) -> tuple[Inputs, Floats]:
         found = contracts(deals, kind)
-        return encode(found.hands, *run.parts), scale_tricks(found.tricks)
+        return found.inputs(run.parts), scale_tricks(found.tricks)
 
     cascade, (X, y) = run.models[place], rows(run.training[place])
     new_X, new_y = rows(run.training[(place + 1) % len(run.training)])
@@ -71,10 +71,8 @@ def _trial(net: Any, seed: int, task: tuple[Kind, Result, int]) -> Trial:
         net.set_params(warm_start=True, max_iter=_MORE_EPOCHS)
         net.fit(inputs.transform(new_X), np.float32((new_y - y.mean()) / spread))
 
-    epochs, weights = (
-        np.arange(1, len(errors) + 1),
-        sum(w.size for w in net.coefs_ + net.intercepts_),
-    )
+    epochs = np.arange(1, len(errors) + 1)
+    weights = sum(layer.size for layer in net.coefs_ + net.intercepts_)
     history = cascade.history_
     width = 1 + X.shape[1] + history["n_hidden"]
     pool_epochs = np.diff(history["epoch"], prepend=0) - 1
@@ -87,7 +85,7 @@ def _trial(net: Any, seed: int, task: tuple[Kind, Result, int]) -> Trial:
             "cascade": np.mean(kept.network_.hidden[wired] != cascade.network_.hidden[wired]),
             "net": np.mean(net.coefs_[0] != hidden),
         },
-        unscale_tricks(kept.predict(encode(run.test.hands, *run.parts))),
+        unscale_tricks(kept.predict(run.test.inputs(run.parts))),
     )
 
 

@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from parlour.bridge.deals import Deals
-from parlour.bridge.encodings import encode
 from parlour.bridge.points import BAMBERGER, WORK, Count, named_counts
 from parlour.bridge.scoring import imps
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.experiments.counting.bidding import chances_by_count, results
-from parlour.experiments.counting.contenders import Entry, Result, baselines, train_all
-from parlour.experiments.counting.contracts import KINDS, Outcomes, draw_split
+from parlour.experiments.counting.contenders import Entry, baselines, in_every_scope, train_all
+from parlour.experiments.counting.contracts import KINDS, contracts, draw_split, provenance
 from parlour.experiments.counting.fitting import divisions, predict_by_count
-from parlour.experiments.counting.trick_errors import rmse_gain, scores
+from parlour.experiments.counting.trick_errors import scores
 from parlour.study import parallel_map
 from parlour.study.arrays import Floats
 from parlour.study.paths import StrPath
@@ -36,6 +35,7 @@ def compare_models(
     n_seeds: int = 3,
     seed: int = 0,
     level: float = 0.95,
+    one_network: bool = False,
     keep_runs: bool = False,
     n_jobs: int = -1,
 ) -> pd.DataFrame:
@@ -57,6 +57,9 @@ def compare_models(
         Each model is trained `n_seeds` times, each time on another `n_train` deals.
     level : float, default 0.95
         The confidence of each gain's interval, over the luck of test deals and of training.
+    one_network : bool, default False
+        Whether one model serves every contract, with a flag for no-trump as its last input.
+        Otherwise there is one for suits and one for no-trump.
     keep_runs : bool, default False
         Whether to add the column `run`, with each row's fitted `models` and `predicted` tricks.
     n_jobs : int, default -1
@@ -72,21 +75,24 @@ def compare_models(
         raise ValueError(f"models must be a dict from names to models, not {models!r}")
     entries = {name: _entry(name, model) for name, model in models.items()}
     if against is None:
-        against, simple = PAPERS_MODEL, {name: baselines()[name] for name in ("Mean", "Linear")}
-        entries = simple | {against: Entry(CascadeCorrelationRegressor())} | entries
+        usual = {name: baselines()[name] for name in ("Mean", "Linear")}
+        usual[PAPERS_MODEL] = Entry(CascadeCorrelationRegressor())
+        usual = {name + " (baseline)" * (name in entries): usual[name] for name in usual}
+        against, entries = list(usual)[-1], usual | entries
     if against not in entries:
         raise ValueError(f"against must be one of {list(entries)}, not {against!r}")
     sets, test = _split(deals_path, n_train, n_test, n_seeds, seed, level, n_jobs)
     for entry in entries.values():
-        encode(test[:3], *entry.parts)  # a faulty encoding fails before any training
-    runs: dict[tuple[str, str], Result] = {}
-    runs |= train_all(entries, sets, test, range(seed, seed + n_seeds), n_jobs)
-    runs |= {("all", name): Result.pooled([runs[k, name] for k in KINDS]) for name in entries}
+        contracts(test[:1], "all").inputs(entry.parts)  # a fault shows before any training
+    seeds, scopes = range(seed, seed + n_seeds), ["all"] if one_network else KINDS
+    runs = in_every_scope(train_all(entries, sets, test, seeds, n_jobs, scopes), test)
     rows = {
-        (kind, name): _row(run.predicted, runs[kind, against].predicted, run.test, level)
+        (kind, name): scores(run.predicted, run.test, runs[kind, against].predicted, level)
         for (kind, name), run in runs.items()
     }
     table = pd.DataFrame(rows).T.rename_axis(["contracts", "model"])
+    settings = {"level": level, "against": against, "one_network": one_network}
+    table.attrs["provenance"] = provenance(sets, test, seed) | settings
     return table.assign(run=pd.Series(runs)) if keep_runs else table
 
 
@@ -126,14 +132,10 @@ def compare_counts(
     named = named_counts([*(count for count in usual if count not in given), *given])
     rival = next(name for name, count in named.items() if count == usual[0])
     sets, test = _split(deals_path, n_train, n_test, n_seeds, seed, level, n_jobs)
-    for name, count in named.items():
-        points = np.asarray(count(test[:3], 0))
-        if points.shape != (3, 4) or points.dtype.kind not in "iufb":
-            raise ValueError(f"count {name!r} must give (n, 4) numbers for n deals, not {points!r}")
     trials = parallel_map(partial(_try_counts, named, rival, test), sets, n_jobs, "Counting")
     found = {key: np.array([trial[key] for trial in trials]) for key in trials[0]}
     rows = {
-        (division, name): _row(found[division, name], found[division, rival], truth, level)
+        (division, name): scores(found[division, name], truth, found[division, rival], level)
         for division, truth in divisions(test).items()
         for name in named
     } | {
@@ -141,7 +143,9 @@ def compare_counts(
         for key in found
         if key[0] in _AUCTIONS
     }
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows))).rename_axis(["test", "count"])
+    table = pd.DataFrame(rows).T.rename_axis(["test", "count"])
+    table.attrs["provenance"] = provenance(sets, test, seed) | {"level": level, "against": rival}
+    return table
 
 
 def _split(
@@ -161,10 +165,6 @@ def _entry(name: str, model: Any) -> Entry:
     if hasattr(first, "predict"):
         return Entry(first, tuple(rest) or ("owner",))
     return Entry(CascadeCorrelationRegressor(), (first, *rest))
-
-
-def _row(predicted: Floats, rival: Floats, test: Outcomes, level: float) -> dict[str, float]:
-    return scores(predicted, test) | rmse_gain(predicted, rival, test, level).columns("gain")
 
 
 def _try_counts(

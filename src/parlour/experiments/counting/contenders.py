@@ -19,10 +19,10 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neural_network import MLPRegressor
 
 from parlour.bridge.deals import Deals
-from parlour.bridge.encodings import Inputs, Part, encode, scale_tricks, unscale_tricks
+from parlour.bridge.encodings import Inputs, Part, scale_tricks, unscale_tricks
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.ccnn.design import hold_out
-from parlour.experiments.counting.contracts import KINDS, Kind, Outcomes, contracts
+from parlour.experiments.counting.contracts import KINDS, Contracts, by_scope, contracts
 from parlour.experiments.counting.trick_errors import scores
 from parlour.study import parallel_map
 from parlour.study.arrays import Floats
@@ -37,21 +37,17 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """An entry's fitted models, one a seed, and how they did on the test rows."""
+    """An entry's fitted models, one a seed, and how they did on the test rows.
+
+    Only a scope that was trained has models: each kind of contract, or else "all".
+    """
 
     models: list[Any]
     predicted: Floats  # tricks, in the shape (seeds, rows)
-    test: Any  # Contracts, or bare Outcomes once pooled
+    test: Contracts
     seconds: float  # of one processor, to train one model
     parts: tuple[Part, ...] = ()
     training: Sequence[Deals] = ()  # of each model
-
-    @classmethod
-    def pooled(cls, results: Sequence["Result"]) -> "Result":
-        """The results for suits and for no-trump as one, without their models."""
-        truth = np.hstack([(each.test.tricks, each.test.deal) for each in results])
-        predicted = np.hstack([each.predicted for each in results])
-        return cls([], predicted, Outcomes(*truth), sum(each.seconds for each in results))
 
 
 Results = Mapping[tuple[str, str], Result]
@@ -85,22 +81,35 @@ def train_all(
     test: Deals,
     seeds: range,
     n_jobs: int = -1,
+    scopes: Sequence[str] = KINDS,
 ) -> dict[tuple[str, str], Result]:
-    """Train every entry for suits and for no-trump, once a seed, and predict the test deals.
+    """Train every entry for each scope, once a seed, and predict the test deals.
 
     `train` is one set of deals, or a set for each seed. A cascade without early stopping scores
     the test rows as it grows, for its learning curves. They have no effect on its weights.
     """
     sets = [train] * len(seeds) if isinstance(train, Deals) else train
-    tasks = [(kind, *pair) for kind in KINDS for pair in zip(sets, seeds, strict=True)]
+    tasks = [(kind, *pair) for kind in scopes for pair in zip(sets, seeds, strict=True)]
     runs = parallel_map(partial(_run_entries, entries, test), tasks, n_jobs, "Training")
     results: dict[tuple[str, str], Result] = {}
-    for place, kind in enumerate(KINDS):
+    for place, kind in enumerate(scopes):
         rows, of_kind = contracts(test, kind), runs[place * len(seeds) :][: len(seeds)]
         for name, (_, parts) in entries.items():
             models, predicted, seconds = zip(*(run[name] for run in of_kind), strict=True)
             found = [*models], np.array(predicted), rows, fmean(seconds)
             results[kind, name] = Result(*found, parts, sets)
+    return results
+
+
+def in_every_scope(trained: Results, test: Deals) -> Results:
+    """`train_all`'s results for suits, no-trump and "all", whichever of them it trained for."""
+    results = {}
+    for scope in (*KINDS, "all"):
+        rows = contracts(test, scope)
+        for name in dict.fromkeys(key[1] for key in trained):
+            predicted = by_scope([run.predicted for key, run in trained.items() if key[1] == name])
+            untrained = Result([], predicted[scope], rows, np.nan)
+            results[scope, name] = trained.get((scope, name), untrained)
     return results
 
 
@@ -111,24 +120,23 @@ def score_table(results: Results) -> pd.DataFrame:
 
 
 def _run_entries(
-    entries: Mapping[str, Entry], test: Deals, task: tuple[Kind, Deals, int]
+    entries: Mapping[str, Entry], test: Deals, task: tuple[str, Deals, int]
 ) -> dict[str, tuple[Any, Floats, float]]:
     kind, train, seed = task
     rows, test_rows = contracts(train, kind), contracts(test, kind)
-    y, y_test = scale_tricks(rows.tricks), scale_tricks(test_rows.tricks)
     held = hold_out(len(rows), 0.15, np.random.default_rng(seed), rows.deal)
     runs: dict[str, tuple[Any, Floats, float]] = {}
     for name, (model, parts) in entries.items():
-        X, X_test = encode(rows.hands, *parts), encode(test_rows.hands, *parts)
+        X, X_test = rows.inputs(parts), test_rows.inputs(parts)
+        # Our cascade's curves are on the paper's scale. Every other model works in tricks.
+        ours, same = type(model) is CascadeCorrelationRegressor, partial(np.array, dtype=float)
+        scale, unscale = (scale_tricks, unscale_tricks) if ours else (same, same)
+        y, y_test = scale(rows.tricks), scale(test_rows.tricks)
         start = time.process_time()
         with _seeded(model, seed) as fresh:
             fitted = _fit(fresh, X, y, held, {"X_val": X_test, "y_val": y_test})
             seconds = time.process_time() - start
-            runs[name] = (
-                fitted,
-                unscale_tricks(fitted.predict(X_test)).reshape(len(X_test)),
-                seconds,
-            )
+            runs[name] = fitted, unscale(fitted.predict(X_test)).reshape(len(X_test)), seconds
     return runs
 
 
@@ -151,13 +159,13 @@ def _seeded(model: Any, seed: int) -> Iterator[Any]:
 
 def _fit(model: Any, X: Inputs, y: Floats, held: NDArray[np.bool_], test: dict[str, Any]) -> Any:
     """Fit a model. Those that can be told which rows to stop on get whole deals."""
-    if isinstance(model, MLPRegressor) and model.solver != "lbfgs":
+    if isinstance(model, MLPRegressor) and model.solver != "lbfgs" and model.loss != "poisson":
         return _best_epoch(model, X, y, held)
     if isinstance(model, CascadeCorrelationRegressor | HistGradientBoostingRegressor):
         if model.early_stopping:
             model.set_params(early_stopping=True)  # in place of "auto"
             return model.fit(X[~held], y[~held], X_val=X[held], y_val=y[held])
-        if isinstance(model, CascadeCorrelationRegressor):
+        if type(model) is CascadeCorrelationRegressor:  # a subclass could learn from them
             return model.fit(X, y, **test)
     model.fit(X, y)
     return model

@@ -4,8 +4,8 @@ import numpy as np
 
 from parlour.bridge.cards import Strain
 from parlour.bridge.deals import Deals
-from parlour.bridge.points import Count, PointCount
-from parlour.experiments.counting.contracts import DECLARING_SIDE, Contracts, Kind, contracts
+from parlour.bridge.points import Count, PointCount, counted
+from parlour.experiments.counting.contracts import Contracts, Kind, contracts
 from parlour.study.arrays import Floats
 
 FIT = 8  # trumps between the two hands
@@ -13,8 +13,7 @@ FIT = 8  # trumps between the two hands
 
 def side_points(count: Count, rows: Contracts) -> Floats:
     """The points of declarer and dummy together."""
-    points = np.asarray(count(rows.hands, rows.strain), dtype=np.float64)
-    return np.asarray(points[:, DECLARING_SIDE].sum(axis=1))
+    return np.asarray(counted(count, rows.hands, rows.strain)[:, ::2].sum(axis=1))
 
 
 def with_a_fit(rows: Contracts) -> Contracts:

@@ -1,4 +1,4 @@
-"""Notebook 05: what the opening lead reveals."""
+"""Notebook 05: what the opening lead and the play reveal."""
 
 from parlour.bridge.lead.learned.lead_scores import (
     contenders,
@@ -6,6 +6,7 @@ from parlour.bridge.lead.learned.lead_scores import (
     impossible_leads,
     score_models,
 )
+from parlour.bridge.lead.learned.play_fitting import play_figures
 from parlour.bridge.lead.learned.refitting import HeldOutFigures
 from parlour.experiments.lead_inference.engine_times import seconds_by_deck, seconds_by_suit
 from parlour.experiments.lead_inference.lead_experiment import LeadExperiment
@@ -17,6 +18,7 @@ __all__ = [
     "contenders",
     "following",
     "impossible_leads",
+    "play_figures",
     "score_models",
     "seconds_by_deck",
     "seconds_by_suit",

@@ -1,6 +1,7 @@
 """What notebook 03 records. A `duel` is `compare_models`' table of Bamberger against Work."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from parlour.bridge import Deals, Seat
 from parlour.bridge.points import BAMBERGER, WORK, Count, PointCount
 from parlour.experiments.ccnn_training.cascade_study import (
     GAIN,
-    SCOPES,
     CascadeStudy,
     errors_of,
     interval_figure,
@@ -40,13 +40,25 @@ class WorkAgainstBamberger(CascadeStudy):
         PointCount("my_honours", parameters["my_honours"])
 
     @step
-    def judge_paper(self, duel: pd.DataFrame, superior: Criterion) -> pd.DataFrame:
-        """Judge Bamberger's gain in the paper's own network."""
-        table = _gains(duel)
-        for scope, words in SCOPES.items():
-            suffix = "" if scope == "all" else f"-momentum-{scope}"
-            self._judge(suffix, f"the paper's network, {words}", table.loc[scope], superior)
-        return self.table("paper_gain", table, exact=False).round(4)
+    def judge_paper(
+        self,
+        duel: pd.DataFrame,
+        superior: Criterion,
+        readings: Mapping[Any, pd.DataFrame] = {},
+        fair: Mapping[str, Any] = {},
+        control: tuple[str, pd.DataFrame] | None = None,
+    ) -> pd.DataFrame:
+        """Judge Bamberger's gain in the paper's `duel`, or in the duel of each of `readings`."""
+        claim, gains = self._wording("", superior), {"": _gain(duel)}
+        if claim["criterion"]:
+            gains = {key: _gain(each) for key, each in readings.items()} or gains
+            claim["control"] = control and (control[0], _gain(control[1]))
+        self._weigh(_HEADLINE, gains, fair, **claim)
+        for kind in KINDS:
+            claim = self._wording(f"the paper's network, {kind}", superior)
+            id = f"{_HEADLINE}-momentum-{kind}"
+            self.claim(id, value=_gain(duel, kind), evidence_for=_HEADLINE, **claim)
+        return self.table("paper_gain", _gains(duel), exact=False).round(4)
 
     @step
     def judge_variations(
@@ -62,26 +74,23 @@ class WorkAgainstBamberger(CascadeStudy):
         figure = interval_figure(drawn, "gain", title, "Bamberger's gain in RMSE (tricks)", True)
         alt = "Bamberger's gain on Work in the paper's network, and in cascades with other inputs"
         self.figure("bamberger_gain", figure, alt)
-        for (kind, name), row in rows.items():
-            words = f"early stopping, {kind}, {name}"
-            self._judge(f"-{kind}-{name.replace(' ', '-')}", words, row, superior)
+        for kind, name in rows:
+            claim = self._wording(f"two networks that stop early, {kind}, {name}", superior)
+            id = f"{_HEADLINE}-{kind}-{name.replace(' ', '-')}"
+            self.claim(id, value=_gain(duels[name], kind), evidence_for=_HEADLINE, **claim)
         named = [errors_of(d).rename(f"{{}} {name}".format, level=1) for name, d in duels.items()]
         self.table("networks", pd.concat(named).loc[list(KINDS)], exact=False)
 
-    def _judge(self, suffix: str, where: str, row: Any, superior: Criterion) -> None:
-        enough = self.parameters["n_test"] >= _FEWEST_TEST_DEALS
-        self.claim(
-            _HEADLINE + suffix,
-            source="Dharmalingam, §7 and §8",
-            says="Bamberger's count is significantly superior to Work's",
-            measured=f"Bamberger's gain on Work, in tricks of RMSE ({where})",
-            value=Interval(*row[GAIN]),
-            criterion=superior if enough else None,
-            verdict=Verdict.INCONCLUSIVE,
-            threshold=f"{_FEWEST_TEST_DEALS} test deals, before its interval can be trusted",
-            evidence_for=_HEADLINE if suffix else "",
-            number_format="+.3f",
-        )
+    def _wording(self, where: str, superior: Criterion) -> dict[str, Any]:
+        return {
+            "source": "Dharmalingam, §7 and §8",
+            "says": "Bamberger's count gives significantly superior results to Work's",
+            "measured": f"Bamberger's gain on Work, in tricks of RMSE{where and f' ({where})'}",
+            "criterion": superior if self.parameters["n_test"] >= _FEWEST_TEST_DEALS else None,
+            "verdict": Verdict.INCONCLUSIVE,
+            "threshold": f"{_FEWEST_TEST_DEALS} test deals, before its interval can be trusted",
+            "number_format": "+.3f",
+        }
 
     @step
     def show_sample(self, duels: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -101,24 +110,31 @@ class WorkAgainstBamberger(CascadeStudy):
 
     @step
     def judge_rules(self, rules: Mapping[str, Threshold], *sets: Deals) -> pd.DataFrame:
-        """Judge each section's rule of thumb on all the deals together."""
-        owners, tricks = zip(*((each.owners, each.solved_tricks) for each in sets), strict=True)
-        deals, tallies = Deals(np.vstack(owners), np.vstack(tricks)), {}
+        """Measure each section's rule of thumb on all the deals, and judge any that promises."""
+        deals, tallies = sum(sets[1:], sets[0]), {}
         alt = "The share of sides that take the tricks rises with their points"
         self.figure("thresholds", threshold_figure(list(rules.values()), deals), alt)
         for section, rule in rules.items():
             points = f"{rule.points} {rule.count.name} points"
             goal = f"{rule.tricks} tricks{' in no-trump' * rule.no_trump}"
             tallies[points] = (*rule.tally(deals), *rule.tally(deals, exactly=True))
+            id = f"{rule.count.name.lower()}-{rule.points}"
+            found: dict[str, Any] = {"value": rule.share(deals), "number_format": ".1%"}
+            found["measured"] = f"Sides with at least {points} that take {goal}"
+            if rule.promise is None:
+                self.finding(id, note=f"Dharmalingam, {section}, promises no share.", **found)
+                continue
+            weaker = replace(rule, points=round(0.8 * rule.points))
+            share, slam = weaker.share(deals), "a probable slam on power alone"
             self.claim(
-                f"{rule.count.name.lower()}-{rule.points}",
+                id,
                 source=f"Dharmalingam, {section}",
-                says=f"{points} give {'a probable slam' if rule.tricks == 12 else goal}",
-                measured=f"Sides with at least {points} that take {goal}",
-                value=rule.share(deals),
+                says=f"{points} give {slam if rule.tricks == 12 else goal}",
                 criterion=Criterion.above(rule.promise),
                 verdict=Verdict.INCONCLUSIVE,  # where no side has the points
-                number_format=".1%",
+                background=True,
+                control=share and (f"sides with at least {weaker.points}", share),
+                **found,
             )
         names = ["at least: made", "at least: sides", "exactly: made", "exactly: sides"]
         return self.table("thresholds", pd.DataFrame(tallies, names).T.rename_axis("rule"))
@@ -153,13 +169,18 @@ class WorkAgainstBamberger(CascadeStudy):
                 rows[kind, rival] = league[GAIN].T[kind, count.name]
                 if kind in KINDS:
                     self.finding(
-                        f"fitted-over-{rival.lower()}-{kind}",
-                        measured=f"A fitted count's gain on {rival}'s, in tricks of RMSE ({kind})",
+                        f"fitted-over-{rival.lower().replace(' ', '-')}-{kind}",
+                        measured=f"A fitted count's gain on {rival}, in tricks of RMSE ({kind})",
                         value=Interval(*rows[kind, rival]),
                         number_format="+.3f",
                     )
         table = pd.DataFrame(rows).T.rename_axis(["contracts", "over"])
         return self.table("fitted_gain", table).round(3)
+
+
+def _gain(duel: pd.DataFrame, scope: str = "all") -> Interval:
+    """The gain of the count that meets Work's in a duel."""
+    return Interval(*duel.loc[scope].drop("Work")[GAIN].iloc[0])
 
 
 def _gains(duel: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from parlour.bridge.cards import Strain
 from parlour.bridge.deals import Deals
-from parlour.bridge.points import PointCount
+from parlour.bridge.points import PointCount, counted
 from parlour.study import Criterion, Interval, Verdict, proportion_interval
 
 
@@ -15,18 +15,19 @@ from parlour.study import Criterion, Interval, Verdict, proportion_interval
 class Threshold:
     """A side with `points` or more takes `tricks` on at least the share `promise` of deals.
 
-    The side picks its better declarer and, unless `no_trump`, its best strain.
+    The side picks its better declarer and, unless `no_trump`, its best strain. Without a
+    `promise` the share is only measured.
     """
 
     count: PointCount
     points: float
     tricks: int
-    promise: float
+    promise: float | None = None
     no_trump: bool = False
 
     def outcomes(self, deals: Deals) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """The points of both sides of every deal, and whether each takes the tricks."""
-        points = self.count(deals).reshape(-1, 2, 2).sum(axis=1)
+        points = counted(self.count, deals, Strain.NT).reshape(-1, 2, 2).sum(axis=1)
         table = deals.solved_tricks[:, Strain.NT :] if self.no_trump else deals.solved_tricks
         best = table.max(axis=1).reshape(-1, 2, 2).max(axis=1)
         return points.ravel(), best.ravel() >= self.tricks
@@ -47,5 +48,6 @@ class Threshold:
 
     def verdict(self, deals: Deals) -> Verdict:
         """Whether the share is clearly above or below the promise; else the deals can't tell."""
-        share = self.share(deals)
-        return Criterion.above(self.promise).judge(share) if share else Verdict.INCONCLUSIVE
+        if self.promise is None or not (share := self.share(deals)):
+            return Verdict.INCONCLUSIVE
+        return Criterion.above(self.promise).judge(share)

@@ -1,4 +1,4 @@
-"""Which boards a design is tried on, chosen on and tested on. The deal alone decides.
+"""Which boards are for training, validation and test. The deal alone decides.
 
 The final fit uses the training and validation boards together.
 """

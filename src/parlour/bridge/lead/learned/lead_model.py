@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from parlour.bridge.deal import Deal
+from parlour.bridge.lead.declarer_play import Choice
 from parlour.bridge.lead.declarer_view import View
 from parlour.bridge.lead.distribution import HandDistribution
 from parlour.bridge.lead.holdings import LENGTH, POINTS, hand_points, subsets, subsets_with
 from parlour.bridge.lead.leading_rules import Mixture
+from parlour.bridge.lead.learned import play_model
 from parlour.bridge.lead.learned.board_split import fingerprint
 from parlour.bridge.lead.learned.features import encode, suit_order
 from parlour.bridge.lead.learned.lead_net import NOT_LED, forward, point_basis, trait_table
@@ -43,22 +45,24 @@ class LeadModel:
         For the same two: the chance of deviation from the ``"mixture"`` of those systems, and
         from ``"standard"`` alone.
     seen : frozenset of int
-        A hash of each deal that the model was fitted or chosen on.
+        A hash of each deal that the model was fitted on.
+    play : path
+        The weights for the defenders' later choices of card, as `refit_play` wrote them.
     """
 
     parameters: Weights
     systems: dict[str, dict[str, float]]
     deviations: dict[str, dict[str, float]]
     seen: frozenset[int]
+    play: StrPath = play_model.SHIPPED_PLAY
 
     @classmethod
-    def load(cls, path: StrPath = SHIPPED_MODEL) -> Self:
+    def load(cls, path: StrPath = SHIPPED_MODEL, play: StrPath = play_model.SHIPPED_PLAY) -> Self:
         """Read a model that `refit` wrote; by default, the shipped one."""
         arrays, meta = load_arrays(path, _KIND, FORMAT)
         try:
             seen = frozenset(arrays.pop("seen").tolist())
-            parameters = {name: array.astype(np.float32) for name, array in arrays.items()}
-            return cls(parameters, meta["systems"], meta["deviations"], seen)
+            return cls(_single(arrays), meta["systems"], meta["deviations"], seen, play)
         except KeyError as error:
             raise DataError(f"{path}: damaged (it has no {error})") from None
 
@@ -73,6 +77,12 @@ class LeadModel:
     def checksum(self) -> str:
         """SHA-256 of the network's weights."""
         return array_checksum(*(self.parameters[name] for name in sorted(self.parameters)))
+
+    @cached_property
+    def choice(self) -> Choice:
+        """The chance of each card that a defender plays after the lead."""
+        arrays = load_arrays(self.play, play_model.KIND, play_model.FORMAT)[0]
+        return partial(play_model.fitted_choice, _single(arrays))
 
     def has_seen(self, deal: Deal) -> bool:
         """Whether scoring the model on this deal would flatter it."""
@@ -120,6 +130,10 @@ def _hands(view: View, trait_scores: Floats, point_scores: Floats) -> HandDistri
 @cache
 def shipped_model() -> LeadModel:
     return LeadModel.load()
+
+
+def _single(halved: Weights) -> Weights:
+    return {name: array.astype(np.float32) for name, array in halved.items()}
 
 
 def _weights(scores: Floats) -> Floats:

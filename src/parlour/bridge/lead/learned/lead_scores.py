@@ -155,9 +155,15 @@ def _by_rules(rules: Sequence[Rule]) -> Batched:
 
 
 def score_models(
-    predictors: Mapping[str, Predictor], boards: Sequence[Board], seed: int = 0
+    predictors: Mapping[str, Predictor],
+    boards: Sequence[Board],
+    seed: int = 0,
+    redeal: bool = False,
 ) -> dict[str, Score]:
-    """Score vacant places and each predictor, with 95% intervals that treat a deal as one case."""
+    """Score vacant places and each predictor, with 95% intervals that treat a deal as one case.
+
+    As a control, `redeal` shuffles the 25 hidden cards after the lead, which then reveals nothing.
+    """
     deals = deal_numbers(boards)
     views = [View.of(board) for board in boards]
     hidden = BITS[np.array([view.hidden for view in views], np.int64).reshape(-1, 4)] == 1
@@ -169,10 +175,12 @@ def score_models(
         raise ValueError("scoring needs the leads of at least 2 different deals")
     leaders = [hands_of(b.deal)[view.seat.left] for b, view in zip(boards, views, strict=True)]
     held = BITS[np.array(leaders)][hidden] == 1
+    if redeal:
+        held = np.random.default_rng(seed).permuted(held.reshape(-1, 25), axis=1).ravel()
 
     def score(chances: Floats) -> Score:
-        losses, groups = _log_losses(chances, held), deals[rows]
-        gains = _log_losses(np.full(len(held), 12 / 25), held) - losses
+        losses, groups = log_losses(chances, held), deals[rows]
+        gains = log_losses(np.full(len(held), 12 / 25), held) - losses
         wrong = np.bincount(rows[led], np.abs(chances - held)[led] > 1 - CLIP, len(boards)) > 0
         placed = (1 + np.sign((chances - 0.5).round(9)) * (2 * held - 1)) / 2  # a tie counts half
         return Score(
@@ -180,7 +188,7 @@ def score_models(
             mean_interval(gains[led], groups[led]),
             mean_interval(losses[~led], groups[~led]),
             mean_interval(gains[~led], groups[~led]),
-            _resampled_error(chances[led], held[led], groups[led], seed),
+            resampled_error(chances[led], held[led], groups[led], seed),
             share_interval(wrong, deals),
             calibration_bins(chances[led], held[led], groups[led]),
             mean_interval((placed - ~held)[led], groups[led]),
@@ -213,7 +221,7 @@ def score_table(runs: Mapping[str, Mapping[str, Score]]) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis(["boards", "model"])
 
 
-def _resampled_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
+def resampled_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed: int) -> Interval:
     """The calibration error, with a bootstrap standard error over deals."""
     cells, size = deals * N_BINS + bin_of(chances), (deals.max() + 1) * N_BINS
     sums = np.array([np.bincount(cells, each, size) for each in (chances, held, None)])
@@ -229,6 +237,7 @@ def _resampled_error(chances: Floats, held: NDArray[np.bool_], deals: Ints, seed
     return Interval(estimate, max(estimate - margin, 0.0), estimate + margin)
 
 
-def _log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:
+def log_losses(chances: Floats, held: NDArray[np.bool_]) -> Floats:
+    """Minus the logarithm of the chance given to what was true, for each card."""
     losses: Floats = -np.log(np.clip(np.where(held, chances, 1 - chances), CLIP, 1 - CLIP))
     return losses

@@ -1,5 +1,6 @@
 """Fitting every model on an archive of played boards, and the record of how each one did."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib.util import find_spec
@@ -26,9 +27,11 @@ from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import StrPath
 from parlour.study.stats import Interval
 
+Log = Callable[[str], object]
+JUDGED = ("Standard rule", "Mixture of systems")  # the models that verdicts rest on
 EPOCHS = 16
 MIN_DEALS = 5  # in each of the three parts
-_KIND, _FORMAT = "lead figures", 2
+_FIGURES = "lead figures", 2
 
 
 @dataclass(frozen=True)
@@ -41,19 +44,19 @@ class HeldOutFigures:
     settings: dict[str, int]
     scores: dict[str, Score]
     impossible: dict[str, Interval] = field(default_factory=dict)  # early records lack it
+    redealt: dict[str, Score] = field(default_factory=dict)  # the control; they lack it too
 
     @classmethod
     def load(cls, weights: StrPath = SHIPPED_MODEL) -> Self:
         """Read the figures that belong to a weights file; by default, the shipped one."""
         path = Path(weights).with_suffix(".json")
-        document = load_json(path, _KIND, _FORMAT)
+        document = load_json(path, *_FIGURES)
         try:
-            scores = {name: Score.from_json(record) for name, record in document["scores"].items()}
-            facts = {
-                key: document[key] for key in ("model_checksum", "boards", "deals", "settings")
-            }
-            shares = {name: Interval(*v) for name, v in document.get("impossible", {}).items()}
-            return cls(**facts, scores=scores, impossible=shares)
+            for key in document.keys() & {"scores", "redealt"}:
+                document[key] = {name: Score.from_json(v) for name, v in document[key].items()}
+            shares = {name: Interval(*v) for name, v in document.pop("impossible", {}).items()}
+            del document["kind"], document["version"]
+            return cls(**document, impossible=shares)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise DataError(f"{path}: damaged ({error})") from None
 
@@ -63,7 +66,7 @@ def refit(
     weights: StrPath = SHIPPED_MODEL,
     epochs: int = EPOCHS,
     seed: int = 0,
-    log: Callable[[str], object] = print,
+    log: Log = print,
 ) -> HeldOutFigures:
     """Fit the learned model and the mixtures on an archive, and score them on deals held out.
 
@@ -81,30 +84,35 @@ def refit(
         Receives progress and the table of figures, a line at a time.
     """
     require_int("epochs", epochs, 1)
+    require_fitting(weights, seed)
+    split = read_split(archive, log)
+    fit_model([*split.train, *split.validation], epochs, seed, log).save(weights)
+    return _record(weights, split, {"epochs": epochs, "seed": seed}, log)
+
+
+def rescore(archive: StrPath, weights: StrPath = SHIPPED_MODEL, log: Log = print) -> HeldOutFigures:
+    """Write a fitted model's figures again, from the archive's test deals."""
+    settings = HeldOutFigures.load(weights).settings
+    return _record(weights, read_split(archive, log), settings, log)
+
+
+def require_fitting(weights: StrPath, seed: int) -> None:
+    """Refuse a fit that could not finish, before it starts."""
     require_int("seed", seed)
     if Path(weights).suffix != ".npz":
         raise ValueError(f"weights must name an .npz file, not {weights}")
     if not (find_spec("jax") and find_spec("optax")):
         raise ValueError("fitting needs JAX and Optax: install Parlour's `train` extra")
-    split = _read_split(archive, log)
-    fit_model([*split.train, *split.validation], epochs, seed, log).save(weights)
-    return _record(weights, split, {"epochs": epochs, "seed": seed}, log)
 
 
-def rescore(
-    archive: StrPath, weights: StrPath = SHIPPED_MODEL, log: Callable[[str], object] = print
-) -> HeldOutFigures:
-    """Write a fitted model's figures again, from the archive's test deals."""
-    settings = HeldOutFigures.load(weights).settings
-    return _record(weights, _read_split(archive, log), settings, log)
-
-
-def _read_split(archive: StrPath, log: Callable[[str], object]) -> Split:
-    split = split_by_deal(filter(usable, read_boards(archive)))
+def read_split(archive: StrPath, log: Log, cards: int = 0) -> Split:
+    """Split the boards that have an opening lead, and at least so many `cards` of the play."""
+    split = split_by_deal(b for b in read_boards(archive) if usable(b) and len(b.play) >= cards)
     boards, deals = _sizes(split)
     if min(deals.values()) < MIN_DEALS:
+        needed = f"{cards} cards of the play" if cards else "an opening lead"
         raise DataError(
-            f"{archive}: too few deals with a contract and an opening lead ({sum(deals.values())}) "
+            f"{archive}: too few deals with a contract and {needed} ({sum(deals.values())}) "
             f"to leave {MIN_DEALS} each for validation and test; a good fit takes thousands"
         )
     log("; ".join(f"{part}: {boards[part]:,} boards of {deals[part]:,} deals" for part in boards))
@@ -117,24 +125,30 @@ def _sizes(split: Split) -> tuple[dict[str, int], dict[str, int]]:
     return {p: len(boards) for p, boards in parts}, {p: len(_fingerprints(b)) for p, b in parts}
 
 
-def _record(
-    weights: StrPath, split: Split, settings: dict[str, int], log: Callable[[str], object]
-) -> HeldOutFigures:
-    model, path = LeadModel.load(weights), Path(weights).with_suffix(".json")
-    scores = score_models(contenders(model), split.test, settings["seed"])
-    boards, deals = _sizes(split)
-    shares = impossible_leads(split.test)
-    figures = HeldOutFigures(model.checksum, boards, deals, settings, scores, shares)
-    write_atomically(path, json_text(_KIND, _FORMAT, _rounded(asdict(figures))))
-    table = score_table({"test deals": scores})[SUMMARY].round(4)
-    log(f"Log loss for each hidden card, and calibration\n{table.to_string()}")
-    log(f"The weights are in {weights}, and these figures in {path}")
+def _record(weights: StrPath, split: Split, settings: dict[str, int], log: Log) -> HeldOutFigures:
+    model = LeadModel.load(weights)
+    models, seed = contenders(model), settings["seed"]
+    scores = score_models(models, split.test, seed)
+    figures = {"model_checksum": model.checksum, "settings": settings, "scores": scores}
+    redealt = score_models({name: models[name] for name in JUDGED}, split.test, seed, redeal=True)
+    figures |= {"impossible": impossible_leads(split.test), "redealt": redealt}
+    write_figures(weights, _FIGURES, split, figures, score_table({"test": scores})[SUMMARY], log)
     return HeldOutFigures.load(weights)
 
 
-def fit_model(
-    train: Sequence[Board], epochs: int, seed: int, log: Callable[[str], object]
-) -> LeadModel:
+def write_figures(
+    weights: StrPath, kind: tuple[str, int], split: Split, figures: Any, table: Any, log: Log
+) -> None:
+    """Store `figures` beside the weights, to six decimals, and show their summary `table`."""
+    path, (boards, deals) = Path(weights).with_suffix(".json"), _sizes(split)
+    text = json.dumps({"boards": boards, "deals": deals} | figures, default=asdict)
+    rounded = json.loads(text, parse_float=lambda number: round(float(number), 6) + 0.0)
+    write_atomically(path, json_text(*kind, rounded))
+    log(f"Log loss for each hidden card of the test deals\n{table.round(4).to_string()}")
+    log(f"The weights are in {weights}, and these figures in {path}")
+
+
+def fit_model(train: Sequence[Board], epochs: int, seed: int, log: Log) -> LeadModel:
     """Fit the networks and the mixtures on `train`."""
     from parlour.bridge.lead.learned.lead_training import fit_networks  # loads JAX and numba
 
@@ -162,11 +176,3 @@ def observed_leads(boards: Sequence[Board], *, notrump: bool) -> list[tuple[str,
 
 def _fingerprints(boards: Sequence[Board]) -> frozenset[int]:
     return frozenset(fingerprint(board.deal) for board in boards)
-
-
-def _rounded(content: Any) -> Any:
-    if isinstance(content, dict):
-        return {key: _rounded(value) for key, value in content.items()}
-    if isinstance(content, tuple):
-        return [_rounded(value) for value in content]
-    return round(content, 6) + 0.0 if isinstance(content, float) else content

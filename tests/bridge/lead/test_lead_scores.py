@@ -10,9 +10,9 @@ from parlour.bridge import Card, Deal, random_deals
 from parlour.bridge.lead import infer_lead
 from parlour.bridge.lead.inference import posterior
 from parlour.bridge.lead.learned.lead_scores import (
-    _resampled_error,
     following,
     impossible_leads,
+    resampled_error,
     score_models,
 )
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
@@ -87,7 +87,7 @@ def test_cards_placed_and_impossible_leads_by_hand(board):
 def test_calibration_error_by_hand():
     chances = np.array([0.25] * 4 + [0.9] * 4)
     held = np.array([1, 0, 0, 0, 1, 1, 0, 0], dtype=bool)
-    assert _resampled_error(chances, held, np.arange(8), 0).estimate == pytest.approx(0.2)
+    assert resampled_error(chances, held, np.arange(8), 0).estimate == pytest.approx(0.2)
 
 
 def test_one_deal_is_too_few(boards):
@@ -104,3 +104,8 @@ def test_figures_cover_every_model_of_every_run(scores):
     ] == list(scores)
     labels = log_loss_figure(runs).axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == list(scores)
+
+
+def test_a_lead_reveals_nothing_once_the_hidden_cards_are_dealt_again(boards):
+    control = score_models({"true": following("standard", 0.2)}, boards, redeal=True)
+    assert control["true"].led_suit_gain.high < 0

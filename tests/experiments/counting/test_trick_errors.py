@@ -1,9 +1,14 @@
+from collections import namedtuple
+
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
 from parlour.bridge import load_deals
-from parlour.experiments.counting.contracts import Outcomes, contracts
+from parlour.experiments.counting.contracts import contracts
 from parlour.experiments.counting.trick_errors import rmse, rmse_gain, scores, worst_climb
+
+Outcomes = namedtuple("Outcomes", "tricks deal")  # all that a score reads of `Contracts`
 
 
 def test_scores_of_known_misses():
@@ -23,6 +28,15 @@ def test_the_gain_is_the_difference_of_rmses_and_pairing_sharpens_it():
     assert gain.estimate == pytest.approx(rmse(worse, rows).estimate - rmse(better, rows).estimate)
     assert gain.low > 0
     assert rmse(better, rows).covers(rmse(worse, rows).estimate)
+
+
+def test_a_gain_has_the_limits_of_a_paired_t_test_at_its_level():
+    test, ours = Outcomes(np.zeros(5), np.arange(5)), np.ones(5)
+    theirs = np.array([1.0, 2, 3, 2, 1.5])
+    for level in (0.5, 0.95, 0.999):
+        limits = ttest_rel(theirs**2, ours**2).confidence_interval(level)
+        both = 1 + np.sqrt(np.mean(theirs**2))
+        assert rmse_gain(ours, theirs, test, level)[1:] == pytest.approx(np.divide(limits, both))
 
 
 def test_the_worst_climb_sees_a_hump_that_the_end_points_miss():

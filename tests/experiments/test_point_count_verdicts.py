@@ -1,4 +1,4 @@
-"""Each judge of notebooks 02 and 03, given models that guess one number and so have known errors."""
+"""Each judge of notebooks 02 and 03, given models that guess one number, with known errors."""
 
 import numpy as np
 import pandas as pd

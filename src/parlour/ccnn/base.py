@@ -131,7 +131,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
         targets = self._targets(labels, reset=True)
         if groups is not None and np.shape(groups) != (len(inputs),):
             raise ValueError(f"groups must have one label for each of the {len(inputs)} rows")
-        if old is None or self._seed is None:  # kept units must not be validated on their own rows
+        if old is None or vars(self)["_seed"] is None:  # or old units are validated on their rows
             self._seed = _seed_from(self.random_state)
         rng = np.random.default_rng(self._seed)
         rows = rng.permutation(len(inputs))  # makes every block of rows a fair sample

@@ -138,7 +138,7 @@ def clean(options: Namespace) -> None:
             shutil.rmtree(out / STAGING, ignore_errors=True)
             # A run under another name than its notebook's is a copy that somebody wants to keep.
             runs = [path for path in out.iterdir() if run_record(path).get("notebook") == path.name]
-            for name in {"index", *(each.name for each in [*find_notebooks(), *runs])}:
+            for name in {"index", *(n.name for n in find_notebooks()), *(r.name for r in runs)}:
                 forget_failure(out, name)
                 remove_own(out / f"{name}.html")
             for folder in [*runs, *out.glob(f"{EARLIER}/*-{'[0-9a-f]' * 8}")]:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from parlour.bridge.board import PASSED_OUT, Board, Contract
 from parlour.bridge.cards import Card, Seat, Strain
 from parlour.bridge.deal import Deal
@@ -114,7 +116,7 @@ def with_result(board: Board) -> Board:
     side, sign = ("EW", -1) if board.declarer % 2 else ("NS", 1)
     known = board.vulnerability or board.number
     at_risk = [[conditions(board)[1] in ("All", side)]] if known else [[False], [True]]
-    (fits,) = (sign * score(board.contract, range(14), at_risk) == board.score).any(0).nonzero()
+    (fits,) = (sign * score(board.contract, np.arange(14), at_risk) == board.score).any(0).nonzero()
     return replace(board, result=int(fits[0])) if len(fits) == 1 else board
 
 

@@ -65,7 +65,7 @@ class Shown:
         values = dict(zip(SUIT_NAMES, LENGTH[hands].T, strict=True))
         values["points"] = POINTS[hands].sum(axis=1)
         tests = [_within(values[name], limits) for name, limits in self.ranges().items()]
-        tests += [hands[:, card // 13] >> card % 13 & 1 for card in card_indices(self.cards)]
+        tests += [hands[:, card // 13] >> card % 13 & 1 == 1 for card in card_indices(self.cards)]
         if self.balanced is not None:
             tests.append((_SHORTNESS[hands].sum(axis=1) <= 1) == self.balanced)
         return np.asarray(np.all([np.ones(len(hands), bool), *tests], axis=0))

@@ -47,4 +47,4 @@ def practise(
     schedule = Schedule(recipe.practice_epochs, _STEPS, *optimiser)
     checksum = array_checksum(owners, tricks, *start.values())
     change = descend(jax.jit(gradient), first_seat(table), batches, schedule, checksum, "Practice")
-    return jax.device_get(changed(change))
+    return dict(jax.device_get(changed(change)))

@@ -194,7 +194,7 @@ def _chances(deals: Deals, plays: Ints, exact: bool, n_jobs: int) -> Floats:
         for play in np.setdiff1d(plays, _PASSED).tolist():
             rows, strain, seat = (plays == play).any(axis=0), Strain(play // 4), Seat(play % 4)
             tables[rows, play] = solve_contract(deals[rows], strain, seat, n_jobs=n_jobs)
-    return 1.0 * (tables.reshape(-1, 20)[np.arange(len(deals)), plays, None] == _TRICKS)
+    return np.eye(14)[tables.reshape(-1, 20)[np.arange(len(deals)), plays]]
 
 
 def _some(deals: DealsLike) -> Deals:

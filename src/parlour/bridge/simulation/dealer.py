@@ -153,8 +153,8 @@ def _rarest(
     for seats in [unknown] if len(unknown) == 2 else [[seat] for seat in limits]:
         # Of two unknown hands, one settles the other.
         every_hand = HandDistribution.uniform(_left(known, seats), 13)
-        own, other = (limits.get(seat, Shown()).options for seat in (*seats, None)[:2])
-        hands = [constrain(every_hand, *pair) for pair in product(own, other)]
+        own, other = [*(limits.get(seat, Shown()) for seat in seats), Shown()][:2]
+        hands = [constrain(every_hand, *pair) for pair in product(own.options, other.options)]
         if not (hands := [each for each in hands if each.possible]):
             refuse_conflicts(_left(known, unknown), unknown, limits)
         share = sum(each.weight for each in hands) / comb(n_free, 13 - sum(known == seats[0]))
@@ -183,4 +183,4 @@ def _passing(where: Callable[[Deals], ArrayLike], owners: Int8Array) -> Int8Arra
             "where must be a function that gives True or False for each deal, such as "
             "lambda deals: (deals.east.spades >= 4) & (deals.west.points < 8)"
         )
-    return owners[passes]
+    return owners.compress(passes, axis=0)

@@ -40,7 +40,7 @@ class CascadeTraining(CascadeStudy):
     @step
     def show_learning(self, paper: pd.DataFrame) -> pd.DataFrame:
         """Draw the first seed's learning curves, and score the grown networks."""
-        runs = {key: run for key, run in paper["run"].to_dict().items() if run.models}
+        runs: Any = {key: run for key, run in paper["run"].items() if run.models}
         for count in paper.index.unique("model"):
             alt = f"Training and test error by epoch and by unit, with {count} points"
             self.figure(f"learning_{count.lower()}", figures.learning_figure(runs, count), alt)
@@ -106,7 +106,7 @@ class CascadeTraining(CascadeStudy):
 
     def show_predictions(self, results: pd.DataFrame, name: str) -> None:
         """Draw one model's predictions against the truth."""
-        figure = figures.prediction_figure(results["run"].to_dict(), name)
+        figure = figures.prediction_figure(dict(results["run"]), name)
         self.figure("predictions", figure, "Predicted against true tricks, in suits and no-trump")
 
     @step
@@ -114,7 +114,8 @@ class CascadeTraining(CascadeStudy):
         """Judge how much more the net spends than the cascade to reach one training error."""
         alt = "Training error against arithmetic, for the cascade and the 52-25-1 net"
         self.figure("race", figures.race_figure(trials), alt)
-        claim = _BACKGROUND | {"says": "A cascade learns at a faster rate", "number_format": ".2f"}
+        claim: dict[str, Any] = {"says": "A cascade learns at a faster rate", **_BACKGROUND}
+        claim["number_format"] = ".2f"
         claim["measured"] = "The 52-25-1 net's cost over the cascade's, for one training error"
         work, epochs = _speed(trials, "work"), _speed(trials, "epoch")
         if work and epochs:

@@ -48,7 +48,8 @@ class FurtherMeasurements(Experiment):
             {game: [value(rules(*size)) for size in sizes] for game, rules in games.items()},
             index=pd.MultiIndex.from_tuples(sizes, names=["holes", "seeds"]),
         )
-        return self.table("exact_values", values).unstack().map("{:.0f}".format).replace("nan", "")
+        table = pd.DataFrame(self.table("exact_values", values).unstack())
+        return table.map("{:.0f}".format).replace("nan", "")
 
     @step
     def played_out(self, players: Mapping[str, Agent], rounds: int, seed: int, n_jobs: int) -> None:

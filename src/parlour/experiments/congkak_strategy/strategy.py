@@ -73,7 +73,7 @@ class Strategy(FurtherMeasurements):
         self.finding(
             "opening-solved",
             measured="First holes that best play mixes when both players start at once",
-            value=Interval.exact(np.count_nonzero(solution.mix)),
+            value=Interval.exact((solution.mix > 0).sum()),
             note=f"Open with {mix}. That guarantees a score of {solution.value:.0%} in the round",
         )
 

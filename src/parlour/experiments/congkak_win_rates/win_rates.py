@@ -241,7 +241,7 @@ class WinRates(Experiment):
             self.readings(id, table, axis=more["measured"], ids=ids, **more)
 
     def _vary(self, id: str, name: str, words: str, value: Interval, criterion: Criterion) -> None:
-        wording = _wording(id) | {"measured": f"{_CLAIMS[id][1]}, {words}"}
+        wording: dict[str, Any] = _wording(id) | {"measured": f"{_CLAIMS[id][1]}, {words}"}
         self.claim(f"{id}-{name}", value=value, criterion=criterion, evidence_for=id, **wording)
 
 

@@ -36,7 +36,7 @@ def standings(tables: Iterable[Scored]) -> dict[int, Standing]:
 
 
 def _in_matches(tables: list[Scored]) -> Iterator[tuple[int, Standing]]:
-    matches = defaultdict(list)
+    matches = defaultdict[frozenset[str], list[tuple[Board, int]]](list)
     teams = next((board.teams for board, _ in tables if all(board.teams)), ())
     for board, score in tables:
         teams = board.teams if all(board.teams) else teams  # a file may name them at one table only

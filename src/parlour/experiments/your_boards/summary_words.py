@@ -16,7 +16,7 @@ _TITLES = ("Bidding, against par", "Leads, against the best lead", "Play, agains
 def summary(reviews: Sequence[Review], swings: pd.DataFrame, each: int) -> str:
     """The player's own result; or else the match's, and the boards that gained or cost most."""
     scores = [
-        f"**{plain(first)} {imps[imps > 0].sum()}, {plain(second)} {-imps[imps < 0].sum()}**"
+        f"**{plain(f'{first} {imps[imps > 0].sum()}, {second} {-imps[imps < 0].sum()}')}**"
         f", on {counted(len(imps), 'board')} with a score in both rooms."
         for (_, first, second), imps in swings.groupby(["event", "team 1", "team 2"])["IMPs"]
     ]

@@ -28,7 +28,7 @@ def fit_choice(turns: Turns, leaders: Ints, seed: int) -> Weights:
         for batch in np.resize(rng.permutation(cases), (steps, BATCH)):
             yield encode(turns.at(rows[batch]), suits[batch], held[batch])
 
-    start = {"traits": np.zeros((WIDTH, N_TRAITS), np.float32)}
+    start: dict[str, Array] = {"traits": np.zeros((WIDTH, N_TRAITS), np.float32)}
     for depth, size in enumerate([next(batches(rng))[0][0].shape[1], WIDTH]):
         start[f"layer{depth}"] = rng.normal(0, size**-0.5, (size, WIDTH)).astype(np.float32)
         start[f"bias{depth}"] = np.zeros(WIDTH, np.float32)

@@ -1,10 +1,14 @@
 """The Congkak engine against OpenSpiel and plain Python, and its exact solvers."""
 
 import random
+from functools import partial
 
 from harness import cpu_seconds, peak_megabytes, report, skip
 
-from parlour.congkak import Position, Rules, search, solve_opening
+from parlour.congkak import Position, Rules, play_match, search, solve_match, solve_opening
+from parlour.congkak.agents import Champion, Random
+from parlour.congkak.widget.narration import hint
+from parlour.congkak.widget.players import solving
 from parlour.experiments.congkak_win_rates.random_play import random_rounds
 from parlour.experiments.level_starts import balanced_openings
 
@@ -127,10 +131,35 @@ def solve_full_opening(plies_a_second: float) -> None:
     report("The simultaneous opening: peak memory of the process", megabytes, "MB", at_most=1000)
 
 
+def solve_whole_match(plies_a_second: float) -> None:
+    solve_match(Rules(3, 3))  # so that compiling is not timed
+    seconds = cpu_seconds(solve_match, 1)
+    report(
+        "The whole match: time to solve",
+        seconds * plies_a_second / 1e6,
+        "million random plies",
+        at_most=600,
+        detail=f"{seconds:.1f} s",
+    )
+    megabytes = peak_megabytes("from parlour.congkak import solve_match; solve_match()")
+    report("The whole match: peak memory of the process", megabytes, "MB", at_most=1000)
+
+
+def slowest_hint(plies_a_second: float) -> None:
+    solving(Rules()).join()  # as the board does when it appears
+    matches = (play_match(Random(), Champion(100), seed=seed) for seed in range(4))
+    positions = [stage.position for match in matches for stage in list(match.replay())[:-1:8]]
+    seconds = max(cpu_seconds(partial(hint, position), 1) for position in positions)
+    name = f"The slowest of {len(positions)} hints"
+    report(name, seconds * plies_a_second / 1e6, "million random plies", detail=f"{seconds:.1f} s")
+
+
 def main() -> None:
     congkak = plies_a_second(Rules(opening="sequential"))
     report("Random Congkak", congkak / 1e6, "million plies a second")
+    solve_whole_match(congkak)  # first, or it would start from the round's proofs
     solve_full_opening(congkak)
+    slowest_hint(congkak)
     kalah = plies_a_second(Rules.kalah())
     against_open_spiel(kalah)
     against_plain_python()

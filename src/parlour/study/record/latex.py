@@ -43,7 +43,7 @@ def verdicts_latex(claims: Iterable[Claim]) -> str:
         if claim.says and not claim.evidence_for:
             says = f"{claim.says} ({claim.source}{'; background' * claim.background})"
             rows.append([_text(t) for t in (says, f"{claim.result}. {claim.scope}", claim.verdict)])
-    sides = "".join(rf"p{{{share}\linewidth}}" for share in (0.3, 0.47, 0.13))
+    sides = "".join(rf"p{{{share}\linewidth}}" for share in (0.3, 0.46, 0.13))
     return _tabular(sides, rows)
 
 

@@ -9,7 +9,7 @@ from parlour.study.record.parameters import ParameterError, convert
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults made the shipped weights. `n_suits=0` leaves out the suit reader."""
+    """With `practice_epochs=30` it made the shipped weights. `n_suits=0` has no suit reader."""
 
     width: int = 96  # rounded up to a multiple of 8
     depth: int = 6
@@ -27,7 +27,7 @@ class Recipe:
     n_endings: int = 120_000  # solved by DDS, and mixed in with the deals
     start: str = ""  # a file of weights that have been through all the above
     practice_epochs: int = 0  # then on the hardest results, and the unsure deals
-    practice_rate: float = 0.004
+    practice_rate: float = 0.001
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> "Recipe":

@@ -34,7 +34,7 @@ def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predicto
     weights = {**weights, "spread": np.ones(2, np.float32)}
     if recipe.practice_epochs:
         sets = [(train.owners, train.solved_tricks), load_unsure()]
-        if n := recipe.n_endings // 12:  # new endings; each size takes half of the solver's time
+        if n := recipe.n_endings // 40:  # new endings; each size takes half of the solver's time
             sets += [solved_endings(3 * n, 10, skip=recipe.n_endings), solved_endings(n, 11)]
         owners, tricks = map(np.concatenate, zip(*sets, strict=True))
         weights = practise(weights, owners, tricks, recipe, loss)

@@ -19,9 +19,7 @@ from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import DATA, StrPath
 
 SHIPPED_STUDIES = DATA / "predictor_studies.json"
-SMALL = Recipe(
-    width=64, depth=3, epochs=8, weight_decay=0.2, batch_size=64, n_endings=0, practice_epochs=0
-)
+SMALL = Recipe(width=64, depth=3, epochs=8, weight_decay=0.2, batch_size=64, n_endings=0)
 SEEDS = (0, 1)
 STUDY_DEALS = 5_000
 CURVE_DEALS = (625, 1_250, 2_500, STUDY_DEALS)

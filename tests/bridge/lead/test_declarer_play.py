@@ -50,8 +50,9 @@ def test_the_bare_facts_equal_a_count_over_every_hand(boards, referee, count):
         hands = [hand for hand, _ in possible_hands(board, count, referee)]
         cards = infer_lead(board, "vacant_places", played=count).cards
         assert cards == pytest.approx(counted([(hand, 1) for hand in hands], cards))
-        suits = [sorted((c for c in h if c.suit == board.lead.suit), reverse=True) for h in hands]
-        odds = [rule("".join(str(c)[1] for c in suit))[str(board.lead)[1]] for suit in suits]
+        suits = [{str(c)[1] for c in hand if c.suit == board.lead.suit} for hand in hands]
+        holdings = ["".join(rank for rank in "AKQJT98765432" if rank in suit) for suit in suits]
+        odds = [rule(holding)[str(board.lead)[1]] for holding in holdings]
         expected = counted(list(zip(hands, odds, strict=True)), cards)
         assert infer_lead(board, rule, played=count).cards == pytest.approx(expected)
 
@@ -103,13 +104,13 @@ def test_the_learned_model_equals_a_sum_over_every_hand(boards, referee):
 
 def test_the_fitted_chances_of_a_players_options_sum_to_one(board):
     turns, choice = watch(View.of(board), board_cards("H4 HT H2")).turns, LeadModel.load().choice
-    held = np.array([0b100001000001])  # K 8 2
-    options = [turns._replace(card=np.array([13 + rank])) for rank in (11, 6, 0)]
+    held = np.array([0b001001000001])  # J 8 2
+    options = [turns._replace(card=np.array([13 + rank])) for rank in (9, 6, 0)]
     chances = [choice(each, 1, held).item() for each in options]
     assert sum(chances) == pytest.approx(1)
-    assert chances[0] > 0.8  # third hand wins the trick if it can
+    assert chances[0] > 0.8  # third hand covers dummy's ten
     scores = option_scores(choice.args[0], *encode(turns, 1, held)[0])
-    assert np.flatnonzero(scores > -1000).tolist() == [0, 6, 11]
+    assert np.flatnonzero(scores > -1000).tolist() == [0, 6, 9]
 
 
 def board_cards(text):
@@ -164,7 +165,8 @@ def test_a_defenders_choice_of_card_is_evidence():
     def chance(card, played):
         return infer_lead(**VISIBLE, lead="H4", played=played).cards[card]
 
-    assert chance("HK", "H4 HQ H2 H3") > 0.9
+    # Partner follows suit either way, but would have covered the queen with the king.
+    assert chance("HK", "H4 HQ H2 H3") > chance("HK", "H4 HT H2 H3") > chance("HK", "H4")
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_the_command_learns_a_habit_without_the_test_deals(played_boards, tmp_pa
     boards = played_boards(150, pick=lambda legal: min(legal, key=lambda card: card.rank))
     archive, weights, fit, sizes = tmp_path / "a.pbn", tmp_path / "a.npz", training.fit_choice, []
     write_pbn(archive, boards)
-    for name, value in {"BATCH": 128, "EPOCHS": 2, "WIDTH": 32}.items():
+    for name, value in {"BATCH": 128, "EPOCHS": 8, "WIDTH": 32}.items():
         monkeypatch.setattr(training, name, value)
     monkeypatch.setattr(training, "fit_choice", lambda *a: sizes.append(len(a[1])) or fit(*a))
     command = ["train-play", str(archive), "--out", str(weights)]

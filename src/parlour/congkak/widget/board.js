@@ -304,7 +304,6 @@ function render({ model, el }) {
   }
 
   function loseKernel() {
-    if (!el.closest(".jupyter-widgets-disconnected")) return;
     [film, silence] = [null, clearTimeout(silence)];
     [status.textContent, notice.textContent] = [LOST, "Saved matches are safe."];
     root.classList.add("lost");

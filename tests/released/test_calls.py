@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -33,7 +34,9 @@ def test_a_released_call_still_fits(call):
 def test_a_released_copy_skips_no_step(name):
     experiment = named(NOTEBOOKS[name]["experiment"])
     required = {n for n, method in inspect.getmembers(experiment) if getattr(method, "is_step", 0)}
-    assert required <= set(NOTEBOOKS[name]["steps"].split())
+    called = set(NOTEBOOKS[name]["steps"].split())
+    sources = "".join(inspect.getsource(getattr(experiment, step)) for step in called)
+    assert required <= called | set(re.findall(r"self\.(\w+)\(", sources))
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)

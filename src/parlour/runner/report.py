@@ -24,6 +24,7 @@ from parlour.study.record.results_folder import run_record
 
 OVERVIEW = "00_overview"
 _ENLARGE = '<label class="enlarge"><input type="checkbox"> Enlarge</label>'
+_HEADING = re.compile(r'<(h\d)>([^<"]*)</')
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -123,7 +124,9 @@ def _output(output: Mapping[str, Any]) -> str:
 
 
 def _markdown(source: str) -> str:
-    html = str(mistune.html(source))
+    html = _HEADING.sub(  # as in Jupyter, a link reaches a heading by its words
+        lambda h: f'<{h[1]} id="{h[2].replace(" ", "-")}">{h[2]}</', str(mistune.html(source))
+    )
     for verdict, mark in MARKS.items():
         html = html.replace(
             f"<strong>{mark} {verdict}<", f'<strong class="{verdict.name}">{mark} {verdict}<'

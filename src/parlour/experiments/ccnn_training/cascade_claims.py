@@ -1,6 +1,7 @@
 """What notebook 02 records. Its `paper` and `results` are tables of `compare_models`, with runs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,8 @@ class CascadeTraining(CascadeStudy):
         note = "It takes two seeds, and cascades that reach the net's error."
         claim |= {"value": None, "verdict": Verdict.INCONCLUSIVE, "note": note}
         self.claim("learns-faster", **claim)
-        self.claim("learns-faster-epochs", evidence_for="learns-faster", **claim)
+        by_epochs = self.claim("learns-faster-epochs", evidence_for="learns-faster", **claim)
+        self._keep(replace(by_epochs, reading="epochs"))
 
     @step
     def judge_size(

@@ -16,6 +16,7 @@ _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
 _CODE_TABLES = 4 * [
     bytes.maketrans(RANKS.encode(), bytes(range(code, code + 13))) for code in range(128, 180, 13)
 ]
+_SEATS = tuple(Seat)
 _SEATS_FROM = [bytes((seat + card // 13) % 4 for card in range(52)) for seat in Seat]
 
 _PLAIN = str.maketrans("♠♥♦♣♤♡♢♧—–‑−", 2 * SUITS + "----", "\ufe0e\ufe0f")
@@ -144,7 +145,7 @@ class Deal(Seated):
 
     def owner(self, card: Card) -> Seat:
         """Who holds the card."""
-        return Seat(self.seats[card.index])
+        return _SEATS[self.seats[card.index]]
 
     def hand(self, seat: Seat) -> tuple[Card, ...]:
         """A player's cards, in deck order."""

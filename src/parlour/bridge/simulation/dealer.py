@@ -8,6 +8,7 @@ they are then shuffled among their holders.
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import product
 from math import comb
 
@@ -154,6 +155,11 @@ def _rarest(
         # Of two unknown hands, one settles the other.
         every_hand = HandDistribution.uniform(_left(known, seats), 13)
         own, other = [*(limits.get(seat, Shown()) for seat in seats), Shown()][:2]
+        if len(options := [*own.options, *other.options]) > 2 and all(
+            option.points is None for option in options
+        ):  # each option is drawn apart, which is far quicker with no points to add up
+            nothing = tuple(0 * tallies for tallies in every_hand.tallies)
+            every_hand = replace(every_hand, tallies=nothing, tally_weights=np.ones(1))
         hands = [constrain(every_hand, *pair) for pair in product(own.options, other.options)]
         if not (hands := [each for each in hands if each.possible]):
             refuse_conflicts(_left(known, unknown), unknown, limits)

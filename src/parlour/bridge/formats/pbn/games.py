@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 from parlour.bridge.board import Board, Table
 from parlour.bridge.cards import Card, Seat
@@ -58,10 +59,10 @@ class _Reader:
 
     def boards(self) -> list[Board]:
         boards: list[Board] = []
-        for record in syntax.records(self.text):
-            values = self._values(record)
+        tagged = ((record, self._values(record)) for record in syntax.records(self.text))
+        # Taking tags and boards in turns of a hundred keeps each step in the processor's cache.
+        for record, values in chain.from_iterable(iter(lambda: list(islice(tagged, 100)), [])):
             if values.get("deal", "") in UNKNOWN:
-                self.dealt, self.latest["deal"] = {}, ""
                 if not _is_only_a_heading(record, values):
                     self.report.add(self._line(record, "deal"), "the record has no deal")
                 continue
@@ -98,6 +99,8 @@ class _Reader:
             values = {name: self.dealt[name][:_LONGEST_INHERITED] for name in shared} | values
         if self.inherits:
             self.latest |= values
+        if values.get("deal", "") in UNKNOWN:
+            self.dealt, self.latest["deal"] = {}, ""
         return values
 
     def _inherit(self, record: Record, values: Values) -> None:
@@ -213,7 +216,7 @@ def _is_only_a_heading(record: Record, values: Values) -> bool:
 
 def _auction(record: Record, values: Values, faults: list[Fault]) -> tuple[Seat | None, Calls]:
     dealer = read_seat(values.get("dealer", ""), "dealer", faults)
-    if "auction" not in record:
+    if "auction" not in record or record["auction"][4].isspace():
         return dealer, ()
     skipped, calls = sections.read_auction(record["auction"][4])
     first = read_seat(values["auction"], "auction", faults) if calls else None

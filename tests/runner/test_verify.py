@@ -83,6 +83,17 @@ def test_an_inexact_notebook_may_move_as_far_as_was_measured(tmp_path, change, e
     assert_lines(compare(reference, record(tmp_path / "new", exact=False, **change)), expected)
 
 
+@pytest.mark.parametrize(
+    ("verdict", "tolerance", "differs"),
+    [("inconclusive", 0.01, False), ("not reproduced", 0.01, True), ("inconclusive", 0, True)],
+)
+def test_a_verdict_in_an_inexact_table_may_waver_as_a_claims_may(
+    tmp_path, verdict, tolerance, differs
+):
+    old, new = (record(tmp_path / v, name=v, tolerance=tolerance) for v in ("reproduced", verdict))
+    assert bool(compare(old, new)) == differs
+
+
 def test_tolerances_measured_for_another_table_do_not_count(tmp_path):
     old, new = (record(tmp_path / str(ace), ace=ace, exact=False) for ace in (4.1, 4.3))
     store_tolerances(old, [new], {})

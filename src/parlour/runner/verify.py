@@ -105,7 +105,8 @@ def _compare_tables(reference: Path, fresh: Path, allowed: Tolerances, strict: b
     limits = np.broadcast_to(allowed.tables.get(reference.stem, 0), (len(old_rows), len(columns)))
     for (row, column), limit in np.ndenumerate(limits):
         old, new = old_rows[row][column], new_rows[row][column]
-        if old != new and not _close(number(old), number(new), limit):
+        wavers = reference.stem in allowed.tables and Verdict.INCONCLUSIVE in (old, new)
+        if old != new and not wavers and not _close(number(old), number(new), limit):
             moved = f"{columns[column]} is {new or 'empty':.80}, and was {old or 'empty':.80}"
             line = f"line {row + 2} ({old_rows[row][0]:.80}), {moved}"
             line += "" if strict else f" (tolerance {limit:g})"

@@ -215,6 +215,9 @@ def way_back(page, board, shots):
 def two_people(page, board, shots):
     """A key pressed twice doesn't make the other person's secret choice."""
     board.pick("Top", "Person")
+    expect(board.status).to_have_text("Blue's turn: choose a hole.")
+    board.click(0, 0)  # so that the status shows when New match has been done
+    expect(board.status).to_contain_text("Orange's turn")
     for key in ("3", "Enter"):
         board.press("New match")
         expect(board.status).to_have_text("Blue's turn: choose a hole.")

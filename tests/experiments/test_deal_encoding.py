@@ -2,6 +2,7 @@ import nbformat
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 from parlour.bridge import random_deals
 from parlour.bridge.points import WORK
@@ -34,7 +35,7 @@ def test_fair_deals_pass_and_hands_picked_for_strength_fail():
 
 @pytest.fixture
 def shell():
-    yield InteractiveShell.instance()
+    yield InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     InteractiveShell.clear_instance()
 
 
@@ -44,7 +45,7 @@ def test_any_one_cell_run_again_shows_the_new_example(shell):
 
     def shown(source):
         with capture_output() as captured:
-            outcome = shell.run_cell(source)
+            outcome = shell.run_cell(source, store_history=True)
         outcome.raise_error()
         return str(outcome.result), [output.data for output in captured.outputs]
 

@@ -22,7 +22,7 @@ class Notebook:
 
     def run(self, *ids):
         for each in ids or self.cells:
-            result = self.shell.run_cell(self.cells[each], cell_id=each)
+            result = self.shell.run_cell(self.cells[each], store_history=True, cell_id=each)
             result.raise_error()
         return result.result
 

@@ -21,4 +21,5 @@ def test_what_a_released_notebook_imports_is_still_there(line):
 @pytest.mark.parametrize("old", [old for old in MOVED if MOVED[old]])
 def test_an_old_path_leads_to_the_same_objects_as_its_new_one(old):
     moved, new = (vars(import_module(f"parlour.{path}")) for path in (old, MOVED[old].split()[0]))
+    new = {name: value for name, value in new.items() if name != "__annotate__"}  # Python 3.14's
     assert all(moved[name] is value for name, value in new.items() if callable(value))

@@ -398,3 +398,9 @@ def dead_kernel(page, board, shots):
     page.get_by_role("button", name="Confirm Kernel Restart").click()
     expect(board.status).to_contain_text("Run All")
     board.node.screenshot(path=shots / "dead-kernel.png")
+    # Jupyter's server can't be stopped in the middle of a restart.
+    log = shots / "server.log"
+    deadline = time.monotonic() + PATIENCE
+    while "Kernel restarted" not in log.read_text():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)

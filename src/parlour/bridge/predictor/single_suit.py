@@ -49,7 +49,7 @@ def _values(states: NDArray[np.int64], known: Int8Array) -> Int8Array:
 
 @njit()
 def _value(state: int, stuck_now: int, stuck: int, losses: int, known: Int8Array) -> int:
-    north = east = south = west = 0
+    north = east = south = west = state & 0  # on Python 3.14, Numba gives a bare 0 its own type
     rest, card = state, 1
     while rest > 1:
         seat = rest & 3

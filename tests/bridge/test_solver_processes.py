@@ -15,7 +15,8 @@ from parlour.bridge import load_deals, solve
 from parlour.bridge.solver import cpu_time
 
 PRELUDE = """
-import os, threading
+import os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
 from concurrent.futures import ThreadPoolExecutor
 from parlour.bridge import *
 from parlour.bridge.solver import par, solve_contract

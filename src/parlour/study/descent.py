@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import jax
@@ -34,6 +34,7 @@ class Schedule:
     weight_decay: float
     muon: bool
     seed: int
+    bias_share: float = 1.0  # of the rate, for the biases, which Muon leaves to Adam
 
     def rate_at(self, step: int) -> float:
         remaining = 1 - step / (self.epochs * self.steps_per_epoch)
@@ -57,7 +58,7 @@ def descend(
     Returns the last epoch's weights, or those that a `judge` marks lowest. Every epoch is saved in
     the cache folder, under a name made from the arguments.
     """
-    optimiser, step = _stepper(schedule.muon, schedule.weight_decay)
+    optimiser, step = _stepper(schedule.muon, schedule.weight_decay, schedule.bias_share)
     state = (dict(start), optimiser.init(dict(start)))
     best: Any = (np.inf, dict(start)) if judge else None
     sources = data_checksum, array_checksum(*start.values())
@@ -95,9 +96,9 @@ def gradient_of(loss: Loss) -> Gradient:
 
 
 @cache
-def _stepper(muon: bool, weight_decay: float) -> tuple[Any, Any]:
+def _stepper(muon: bool, weight_decay: float, bias_share: float) -> tuple[Any, Any]:
     # The rate is an argument of the step, so that runs of any length share one compilation.
-    rule = optax.contrib.muon if muon else optax.adamw
+    rule = partial(optax.contrib.muon, adam_learning_rate=bias_share) if muon else optax.adamw
     optimiser = optax.chain(optax.clip_by_global_norm(1), rule(1.0, weight_decay=weight_decay))
 
     def step(state: Any, rate: float, slopes: Weights) -> Any:

@@ -46,11 +46,6 @@ def test_solved_endings_equal_plain_minimax_and_are_solved_once(n_cards, monkeyp
     np.testing.assert_array_equal(solved_endings(8, n_cards)[1], tricks)
 
 
-def test_skipping_endings_gives_those_that_follow(monkeypatch):
-    monkeypatch.setattr(solving, "_BATCH", 4)
-    np.testing.assert_array_equal(solved_endings(4, 2, skip=4)[0], solved_endings(8, 2)[0][4:])
-
-
 def test_endings_have_equal_hands_with_their_cards_at_the_top():
     assert len(Deals(np.asarray(random_endings(jax.random.key(0), 8, 13))).distinct()) == 8
     for n_cards in range(1, 13):

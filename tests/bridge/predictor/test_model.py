@@ -9,7 +9,6 @@ from scipy.stats import logistic
 from parlour.bridge import Deal, Deals, load_deals, predict_tricks, random_deals, trick_chances
 from parlour.bridge.predictor.deal_split import split_deals
 from parlour.bridge.predictor.model import Predictor, chances
-from parlour.bridge.predictor.trick_net import read_table, table_inputs
 from parlour.experiments.trick_prediction import accuracy
 from parlour.study import DataError
 
@@ -53,13 +52,6 @@ def test_weights_of_earlier_releases_predict_as_they_did(
     path, deal = Path(__file__).with_name(f"version_{version}.npz"), random_deals(1, 7)
     np.testing.assert_allclose(predict_tricks(deal, path)[0, ::4], spades_and_no_trump, atol=1e-4)
     np.testing.assert_allclose(trick_chances(deal, path)[0, :, 0, 6], six_for_north, atol=1e-4)
-
-
-def test_one_strain_of_each_deal_is_that_row_of_its_table():
-    weights, strains = Predictor.load().weights, np.arange(10) % 5
-    inputs = table_inputs(weights, random_deals(10).owners)
-    whole, one = read_table(weights, inputs), read_table(weights, inputs, np, strains[None])
-    np.testing.assert_allclose(np.array(one)[:, :, 0], np.array(whole)[:, range(10), strains], 1e-3)
 
 
 def test_chances_are_a_logistic_curves_and_sum_to_one():

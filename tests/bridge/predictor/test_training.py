@@ -6,14 +6,14 @@ import pytest
 jax = pytest.importorskip("jax", reason="needs the train extra")
 
 from parlour.bridge import load_deals  # noqa: E402
-from parlour.bridge.predictor import practice, training, trick_net  # noqa: E402
+from parlour.bridge.predictor import training, trick_net  # noqa: E402
 from parlour.bridge.predictor.model import Predictor, chances  # noqa: E402
 from parlour.bridge.predictor.recipe import Recipe  # noqa: E402
 from parlour.study import descent  # noqa: E402
 
 DEALS = load_deals(n=800)
 QUICK = {"muon": False, "rate": 0.01, "n_suits": 2000, "reader_width": 16, "n_endings": 10}
-TINY = Recipe(width=14, depth=1, epochs=8, batch_size=64, practice_epochs=0, **QUICK)
+TINY = Recipe(width=14, depth=1, epochs=8, batch_size=64, **QUICK)
 
 
 def test_jax_and_numpy_agree_on_the_shipped_weights():
@@ -55,20 +55,25 @@ def test_a_short_run_learns_and_resumes_to_the_same_weights(tmp_path, monkeypatc
     np.testing.assert_allclose(turned, np.roll(whole.predict(validation), 1, axis=2), atol=1e-4)
 
 
-def test_practice_learns_a_planted_strain_from_unsure_deals_alone(tmp_path, monkeypatch):
-    start = training.train_predictor(DEALS[:640], DEALS[640:], TINY).save(tmp_path / "start.npz")
-    planted = np.full((200, 5, 4), -1, np.int8)
+@pytest.mark.parametrize("ordinal", [True, False])
+def test_unsure_deals_teach_their_solved_strain_alone(ordinal, monkeypatch):
+    planted = np.full((600, 5, 4), -1, np.int8)
     planted[:, 4] = 11
-    monkeypatch.setattr(training, "load_unsure", lambda: (DEALS.owners[:200], planted))
-    monkeypatch.setattr(practice, "_BATCH", (2, 16))
-    recipe = replace(TINY, start=str(start), practice_epochs=2, practice_rate=0.02, n_endings=0)
-    after = training.train_predictor(DEALS[:4], DEALS[640:], recipe)
-
-    predicted = after.predict(DEALS[640:])
+    monkeypatch.setattr(training, "load_unsure", lambda n: (DEALS.owners[:n], planted))
+    recipe = replace(TINY, n_unsure=600, n_endings=0, ordinal=ordinal)
+    predicted = training.train_predictor(DEALS[600:640], DEALS[640:], recipe).predict(DEALS[640:])
     assert predicted[:, 4].mean() > 9.5
     assert predicted[:, :4].mean() > 5, "an unsolved strain was read as a result"
-    turned = after.predict((DEALS.owners[640:] + 1) % 4)
-    np.testing.assert_allclose(turned, np.roll(predicted, 1, axis=2), atol=1e-3)
+
+
+def test_a_batch_in_parts_has_the_slopes_of_the_whole():
+    inputs, tricks = trick_net.table_inputs({}, DEALS.owners[:96]), DEALS.tricks[:96]
+    start = trick_net.new_table_network(np.random.default_rng(0), inputs[0, 0].size, 8, 1)
+    in_parts = training._gradient(training._ordinal_loss, False)(start, inputs, tricks)
+    whole = descent.gradient_of(training._ordinal_loss)(start | {"leak": 0.1}, inputs, tricks)
+    assert in_parts[0] == pytest.approx(float(whole[0]), rel=1e-5)
+    for name, slopes in in_parts[1].items():
+        np.testing.assert_allclose(slopes, whole[1][name], atol=1e-4)
 
 
 @pytest.mark.parametrize("settings", [{"epoch": "3"}, {"epochs": "0"}, {"epochs": "many"}])

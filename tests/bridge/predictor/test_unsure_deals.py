@@ -1,11 +1,11 @@
 import numpy as np
+import pytest
 from endplay.dds import calc_dd_table
 from endplay.types import Deal as EndplayDeal
 from endplay.types import Denom, Player
 
-from parlour.bridge import Deals, load_deals, random_deals
+from parlour.bridge import Deals, load_deals, random_deals, trick_chances
 from parlour.bridge.predictor import unsure_deals
-from parlour.bridge.predictor.model import Predictor
 from parlour.bridge.predictor.unsure_deals import UNSOLVED, label_unsure, load_unsure
 
 
@@ -26,6 +26,12 @@ def test_labelling_takes_the_least_sure_deals_and_goes_on_where_it_stopped(tmp_p
     whole = label_unsure(tmp_path / "whole.npz", 4, n_jobs=1)
     label_unsure(tmp_path / "parts.npz", 2, n_jobs=1)
     np.testing.assert_array_equal(label_unsure(tmp_path / "parts.npz", 4, n_jobs=1), whole)
-    doubt = Predictor.load().doubt
-    usual = np.median(doubt(random_deals(100).owners)[:, 0])
-    assert (doubt(whole[:2])[:, 0] > 1.5 * usual).all()
+    usual, chosen = (
+        trick_chances(d)[:, 0].max(-1).mean(-1) for d in (random_deals(100), whole[:2])
+    )
+    assert (1 - chosen > 1.5 * np.median(1 - usual)).all()
+
+
+def test_more_than_the_file_has_are_refused():
+    with pytest.raises(ValueError, match="n_unsure must be a whole number from 0 to 45,000"):
+        load_unsure(n=45_001)

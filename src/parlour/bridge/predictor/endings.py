@@ -24,10 +24,9 @@ _BATCH = 500  # endings a task, which is all that a kill can lose
 _SUIT = np.arange(52) // 13  # of each card
 
 
-def solved_endings(n: int, n_cards: int, skip: int = 0) -> tuple[Int8Array, Int8Array]:
+def solved_endings(n: int, n_cards: int) -> tuple[Int8Array, Int8Array]:
     """The owners and tricks of `n` random endings of `n_cards` a hand, each solved only once."""
-    starts = range(skip, skip + n, _BATCH)
-    keys = (jax.random.fold_in(jax.random.key(n_cards), start) for start in starts)
+    keys = (jax.random.fold_in(jax.random.key(n_cards), start) for start in range(0, n, _BATCH))
     owners = np.concatenate([random_endings(key, _BATCH, n_cards) for key in keys])[:n]
     batches = np.split(owners, range(_BATCH, n, _BATCH))
     return owners, np.concatenate(parallel_map(_solved, batches, -1, "Solving endings"))

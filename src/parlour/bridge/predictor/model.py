@@ -17,7 +17,7 @@ from parlour.study.files import array_checksum, load_arrays, save_arrays
 from parlour.study.paths import DATA, StrPath
 
 SHIPPED_PREDICTOR = DATA / "predictor.npz"
-_KIND, _VERSION = "trick predictor", 2
+_KIND, _VERSION = "trick predictor", 3
 _CHUNK = 32  # deals at a time: small enough to stay in the processor's cache
 _THREADS = ThreadpoolController()
 _BOUNDARIES = np.arange(0.5, 13, dtype=np.float32)
@@ -78,14 +78,7 @@ class Predictor:
 
     def curves(self, deals: DealsLike) -> tuple[Floats, Floats]:
         """The centre and scale of each result's logistic curve, in tricks."""
-        return self._curves(as_deals(deals).owners)
-
-    def doubt(self, owners: Int8Array) -> Floats:
-        """The (n, strain) chance that a deal's or an ending's likeliest result is wrong."""
-        doubt: Floats = 1 - chances(*self._curves(owners)).max(-1).mean(-1)
-        return doubt
-
-    def _curves(self, owners: Int8Array) -> tuple[Floats, Floats]:
+        owners = as_deals(deals).owners
         centre, scale = np.empty((2, len(owners), 5, 4), np.float32)
         with _THREADS.limit(limits=1):  # on a busy machine, more threads are many times slower
             for start in range(0, len(owners), _CHUNK):

@@ -9,7 +9,7 @@ from parlour.study.record.parameters import ParameterError, convert
 
 @dataclass(frozen=True)
 class Recipe:
-    """With `practice_epochs=30` it made the shipped weights. `n_suits=0` has no suit reader."""
+    """`make train` changes some of these. `n_suits=0` leaves out the suit reader."""
 
     width: int = 96  # rounded up to a multiple of 8
     depth: int = 6
@@ -25,9 +25,7 @@ class Recipe:
     seed: int = 0
     share_seats: bool = True  # or else average four views, which predicts a quarter as fast
     n_endings: int = 120_000  # solved by DDS, and mixed in with the deals
-    start: str = ""  # a file of weights that have been through all the above
-    practice_epochs: int = 0  # then on the hardest results, and the unsure deals
-    practice_rate: float = 0.001
+    n_unsure: int = 0  # of the deals in `unsure_deals.py`, mixed in too
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, str]) -> "Recipe":
@@ -40,5 +38,5 @@ class Recipe:
     def __post_init__(self) -> None:
         for name in ("width", "epochs", "batch_size", "reader_width", "reader_epochs"):
             require_int(name, getattr(self, name), 1)
-        for name in ("depth", "n_suits", "n_endings", "seed", "practice_epochs"):
+        for name in ("depth", "n_suits", "n_endings", "n_unsure", "seed"):
             require_int(name, getattr(self, name))

@@ -1,5 +1,6 @@
 """Training the predictor: first on single suits, then on solved deals and endings."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache, partial, wraps
@@ -13,41 +14,26 @@ from parlour.bridge.deals import Deals, Int8Array
 from parlour.bridge.predictor import trick_net
 from parlour.bridge.predictor.endings import random_endings, solved_endings
 from parlour.bridge.predictor.model import Predictor, chances
-from parlour.bridge.predictor.practice import practise
 from parlour.bridge.predictor.recipe import Recipe
 from parlour.bridge.predictor.seat_sharing import every_seat, first_seat
 from parlour.bridge.predictor.single_suit import N_VALUES, suit_values
 from parlour.bridge.predictor.trick_net import VIEWS
-from parlour.bridge.predictor.unsure_deals import load_unsure
+from parlour.bridge.predictor.unsure_deals import UNSOLVED, load_unsure
 from parlour.study.arrays import Array, Floats, Weights
-from parlour.study.descent import Loss, Schedule, descend, gradient_of
+from parlour.study.descent import Gradient, Loss, Schedule, descend, gradient_of
 from parlour.study.files import array_checksum
 
 _READER_BATCH = 256  # suits, each seen from four seats
 _ENDING_CARDS = 10  # a hand
+_PART = 32  # deals at a time: small enough to stay in the processor's cache
 
 
 def train_predictor(train: Deals, validation: Deals, recipe: Recipe) -> Predictor:
     """Fit a predictor on `train`, and calibrate its chances on `validation`."""
-    loss: Loss = _ordinal_loss if recipe.ordinal else _squared_loss
-    weights = Predictor.load(recipe.start).weights if recipe.start else _learn(train, recipe, loss)
-    weights = {**weights, "spread": np.ones(2, np.float32)}
-    if recipe.practice_epochs:
-        sets = [(train.owners, train.solved_tricks), load_unsure()]
-        if n := recipe.n_endings // 40:  # new endings; each size takes half of the solver's time
-            sets += [solved_endings(3 * n, 10, skip=recipe.n_endings), solved_endings(n, 11)]
-        owners, tricks = map(np.concatenate, zip(*sets, strict=True))
-        weights = practise(weights, owners, tricks, recipe, loss)
-    spread = _fit_spread(Predictor(weights), validation)
-    meta = {"recipe": asdict(recipe), "n_train": len(train), "train_checksum": train.checksum}
-    return Predictor(weights | {"spread": spread}, meta)
-
-
-def _learn(train: Deals, recipe: Recipe, loss: Loss) -> Weights:
-    owners, tricks = train.owners, train.solved_tricks
+    sets = [(train.owners, train.solved_tricks), load_unsure(n=recipe.n_unsure)]
     if recipe.n_endings:
-        endings = solved_endings(recipe.n_endings, _ENDING_CARDS)
-        owners, tricks = map(np.concatenate, zip((owners, tricks), endings, strict=True))
+        sets.append(solved_endings(recipe.n_endings, _ENDING_CARDS))
+    owners, tricks = map(np.concatenate, zip(*sets, strict=True))
     reader = train_reader(recipe.n_suits, recipe.reader_width, recipe.reader_epochs)
     n_inputs = trick_net.table_inputs(reader, owners[:1])[0, 0].size
     width = -(-recipe.width // 8) * 8  # so that every layer's units come in fours
@@ -57,14 +43,17 @@ def _learn(train: Deals, recipe: Recipe, loss: Loss) -> Weights:
     size = min(recipe.batch_size, len(owners))
     batches = partial(_batches, reader, owners, tricks.astype(np.float32), size)
     optimiser = recipe.rate, recipe.weight_decay, recipe.muon, recipe.seed
-    schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser)
-    if recipe.share_seats:
-        start, loss = first_seat(start), _with_shared_seats(loss)
+    schedule = Schedule(recipe.epochs, len(owners) // size, *optimiser, bias_share=0.3)
+    gradient = _gradient(_ordinal_loss if recipe.ordinal else _squared_loss, recipe.share_seats)
+    start = first_seat(start) if recipe.share_seats else start
     checksum = array_checksum(owners, tricks, *reader.values())
-    table = descend(gradient_of(loss), start, batches, schedule, checksum, "Deals")
-    if recipe.share_seats:
-        table = jax.device_get(every_seat(table)) | {"n_views": np.array(1)}
-    return reader | table
+    table = descend(gradient, start, batches, schedule, checksum, "Deals")
+
+    weights = reader | jax.device_get(_whole(table, recipe.share_seats))
+    weights["n_views"] = np.array(1 if recipe.share_seats else 4)
+    spread = _fit_spread(Predictor(weights | {"spread": np.ones(2, np.float32)}), validation)
+    meta = {"recipe": asdict(recipe), "n_train": len(train), "train_checksum": train.checksum}
+    return Predictor(weights | {"spread": spread}, meta)
 
 
 @cache
@@ -72,7 +61,7 @@ def train_reader(n_suits: int, width: int, epochs: int) -> dict[str, Floats]:
     """Teach the suit reader the exact values of `n_suits` random suits. It sees no solved deal."""
     if not n_suits:
         return {}
-    keys = {n_cards: jax.random.key(n_cards) for n_cards in range(7, 14)}
+    keys = {n_cards: jax.random.key(n_cards) for n_cards in range(_ENDING_CARDS, 14)}
     n = -(-n_suits // (4 * len(keys)))
     owners = np.concatenate([random_endings(key, n, n_cards) for n_cards, key in keys.items()])
     suits = owners.reshape(-1, 13)
@@ -110,31 +99,45 @@ def _shuffled(rng: np.random.Generator, n: int, size: int) -> Array:
     return rng.permutation(n)[: n - n % size].reshape(-1, size)
 
 
-@cache
-def _with_shared_seats(loss: Loss) -> Loss:
-    @wraps(loss)  # its name tells checkpoints apart
-    def shared(quarter: Weights, inputs: Array, tricks: Array) -> Array:
-        return loss(every_seat(quarter), inputs, tricks)
+def _whole(trained: Weights, share_seats: bool) -> Weights:
+    return {**(every_seat(trained) if share_seats else trained), "leak": jnp.float32(0.1)}
 
-    return shared
+
+@cache
+def _gradient(loss: Loss, share_seats: bool) -> Gradient:
+    @wraps(loss)  # its name tells checkpoints apart
+    def in_parts(trained: Weights, *batch: Array) -> tuple[Array, Weights]:
+        weights, pull_back = jax.vjp(partial(_whole, share_seats=share_seats), trained)
+        n_parts = len(batch[0]) // math.gcd(len(batch[0]), _PART)
+
+        def add(total: Weights, part: list[Array]) -> tuple[Weights, Array]:
+            value, slopes = jax.value_and_grad(loss)(weights, *part)
+            return jax.tree.map(lambda old, new: old + new / n_parts, total, slopes), value
+
+        parts = [array.reshape(n_parts, -1, *array.shape[1:]) for array in batch]
+        slopes, values = jax.lax.scan(add, jax.tree.map(jnp.zeros_like, weights), parts)
+        return values.mean(), pull_back(slopes)[0]
+
+    return jax.jit(in_parts)
 
 
 def _reader_loss(weights: Weights, inputs: Array, values: Array) -> Array:
     return jnp.square(trick_net.read_suit(weights, inputs, jnp) - values).mean()
 
 
-def _squared_loss(weights: Weights, inputs: Array, tricks: Array, *strains: Array) -> Array:
-    return jnp.square(trick_net.read_table(weights, inputs, jnp, *strains)[0] - tricks).mean()
+def _squared_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
+    known = tricks != UNSOLVED
+    return jnp.square(trick_net.read_table(weights, inputs, jnp)[0] - tricks).mean(where=known)
 
 
-def _ordinal_loss(weights: Weights, inputs: Array, tricks: Array, *strains: Array) -> Array:
+def _ordinal_loss(weights: Weights, inputs: Array, tricks: Array) -> Array:
     """Minus the log of `chances` at the true tricks, in a form that can't underflow."""
-    centre, log_scale = trick_net.read_table(weights, inputs, jnp, *strains)
+    centre, log_scale = trick_net.read_table(weights, inputs, jnp)
     sharpness = jnp.exp(-log_scale.clip(-8, 8))
     not_more = (tricks < 13) * jax.nn.log_sigmoid((tricks + 0.5 - centre) * sharpness)
     not_fewer = (tricks > 0) * jax.nn.log_sigmoid((centre - tricks + 0.5) * sharpness)
     between = ((tricks > 0) & (tricks < 13)) * jnp.log(-jnp.expm1(-sharpness))
-    return -(not_more + not_fewer + between).mean()
+    return -(not_more + not_fewer + between).mean(where=tricks != UNSOLVED)
 
 
 def _fit_spread(predictor: Predictor, validation: Deals) -> Floats:

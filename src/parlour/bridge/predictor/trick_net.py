@@ -18,7 +18,9 @@ _LENGTH_STEPS = np.arange(7)
 _FAIR_SHARE = np.arange(1, 14, dtype=np.float32) / 4  # of the top 1, 2, ... 13 cards
 # Each seat followed by the others clockwise: row r is the table as seen from seat r.
 VIEWS = (np.arange(4)[:, None] + np.arange(4)) % 4
-_EVERY_STRAIN = np.arange(5)[:, None]
+# By suit and strain, with room to broadcast over deals and width.
+_IS_TRUMPS = np.eye(4, 5, dtype=bool)[:, :, None, None]
+_IS_NO_TRUMP = (np.arange(5) == 4)[:, None, None]
 
 
 def holding_inputs(suits: Array, xp: Any = np) -> Array:
@@ -47,32 +49,19 @@ def table_inputs(weights: Weights, owners: Array, xp: Any = np) -> Array:
     return xp.concatenate(parts, axis=-1)
 
 
-def read_table(
-    weights: Weights, inputs: Array, xp: Any = np, strains: Array = _EVERY_STRAIN
-) -> tuple[Array, Array]:
-    """The centre and log scale of a logistic curve over tricks, each (n, strain, declarer).
-
-    `strains` of the shape (1, n) ask for one strain of each deal, at a fifth of the cost.
-    """
-    n, strains = len(inputs), strains[..., None]
-    is_trumps = np.arange(4).reshape(4, 1, 1, 1) == strains
+def read_table(weights: Weights, inputs: Array, xp: Any = np) -> tuple[Array, Array]:
+    """The centre and log scale of a logistic curve over tricks, each (n, strain, declarer)."""
+    n = len(inputs)
     suits = inputs.reshape(4 * n, -1)
     encoded = xp.concatenate([suits, xp.maximum(_affine(weights, "encode", suits), 0)], axis=1)
     roles = _affine(weights, "roles", encoded).reshape(n, 4, 3, 1, -1).transpose(2, 1, 3, 0, 4)
-    plain = xp.where(strains == 4, roles[1], roles[2])
-    state = xp.where(is_trumps, roles[0], plain)  # suit, strain, deal, width
-    rows = len(strains) * n
+    plain = xp.where(_IS_NO_TRUMP, roles[1], roles[2])
+    state = xp.where(_IS_TRUMPS, roles[0], plain)  # suit, strain, deal, width
     for block in range(sum(name.startswith("own_") for name in weights)):
-        own = state.reshape(4 * rows, -1) @ weights[f"own_{block}"]
-        others = _affine(weights, f"others_{block}", _pool(state, is_trumps, xp))
-        gate, signal = xp.split(
-            (own.reshape(4, rows, -1) + others).reshape(4 * rows, -1), 2, axis=1
-        )
-        change = (xp.maximum(gate, 0) * xp.clip(signal, -3, 3)) @ weights[f"back_{block}"]
-        state = state + change.reshape(state.shape)
-    pooled = _pool(state, is_trumps, xp)
+        state = state + _mixing(weights, block, state, xp)
+    pooled = _pool(state, xp)
     hidden = xp.concatenate([pooled, xp.maximum(_affine(weights, "head", pooled), 0)], axis=1)
-    out = _affine(weights, "out", hidden).reshape(-1, n, 8).transpose(1, 0, 2)
+    out = _affine(weights, "out", hidden).reshape(5, n, 8).transpose(1, 0, 2)
     return 6.5 + 2 * out[..., :4], out[..., 4:] / 2 - 1
 
 
@@ -105,10 +94,26 @@ def new_table_network(
     return weights
 
 
-def _pool(state: Array, is_trumps: Array, xp: Any) -> Array:
+def _mixing(weights: Weights, block: int, state: Array, xp: Any) -> Array:
+    """What one block adds to each suit's vector."""
+    # Weights with no `leak`, from before format version 3, were trained without the rescaling.
+    if "leak" in weights:
+        state = state / xp.sqrt((state * state).mean(-1, keepdims=True) + 1e-3)
+    suits, pooled = state.reshape(-1, state.shape[-1]), _pool(state, xp)
+    names = f"own_{block}", f"others_{block}", f"others_{block}_bias"
+    gate, signal = (
+        (suits @ own).reshape(4, len(pooled), -1) + (pooled @ others + bias)
+        for own, others, bias in zip(*(xp.split(weights[n], 2, -1) for n in names), strict=True)
+    )
+    # A gate that shuts tight stops learning, and whole blocks die that way.
+    passed = xp.maximum(gate, weights.get("leak", 0) * gate) * xp.clip(signal, -3, 3)
+    return (passed.reshape(len(suits), -1) @ weights[f"back_{block}"]).reshape(state.shape)
+
+
+def _pool(state: Array, xp: Any) -> Array:
     # Plain sums over four suits compile to far faster code than XLA's reductions.
     total = (state[0] + state[1] + state[2] + state[3]) / 2
-    trumps = sum(state[suit] * is_trumps[suit] for suit in range(4))
+    trumps = xp.stack([*(state[suit, suit] for suit in range(4)), xp.zeros_like(state[0, 0])])
     return xp.concatenate([total, trumps], axis=-1).reshape(-1, 2 * state.shape[-1])
 
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deals import Int8Array, random_deals
-from parlour.bridge.predictor.model import Predictor
+from parlour.bridge.predictor.model import trick_chances
 from parlour.bridge.solver import solve_contract
+from parlour.study.errors import require_int
 from parlour.study.files import load_arrays, save_arrays
 from parlour.study.parallel import parallel_imap
 from parlour.study.paths import DATA, StrPath
@@ -15,10 +16,12 @@ UNSOLVED = -1
 _KIND, _BATCH, _DEALT, _FIRST_SEED = "unsure deals", 100, 2_000, 1_000_000
 
 
-def load_unsure(path: StrPath = SHIPPED_UNSURE) -> tuple[Int8Array, Int8Array]:
-    """The owners, and the tricks with `UNSOLVED` in four strains of the five."""
+def load_unsure(path: StrPath = SHIPPED_UNSURE, n: int | None = None) -> tuple[Int8Array, ...]:
+    """The first `n` deals' owners and tricks, with `UNSOLVED` in four strains of the five."""
     arrays = load_arrays(path, _KIND, 1)[0]
-    return arrays["owners"], arrays["tricks"]
+    if n is not None:
+        require_int("n_unsure", n, 0, len(arrays["owners"]))
+    return arrays["owners"][:n], arrays["tricks"][:n]
 
 
 def label_unsure(path: StrPath, n: int, n_jobs: int = -1) -> Int8Array:
@@ -35,8 +38,8 @@ def label_unsure(path: StrPath, n: int, n_jobs: int = -1) -> Int8Array:
 
 def _batch(start: int) -> tuple[Int8Array, Int8Array]:
     strain, dealt = Strain(start // _BATCH % 5), random_deals(_DEALT, _FIRST_SEED + start)
-    doubt = Predictor.load().doubt(dealt.owners)[:, strain]
-    deals, tricks = dealt[(-doubt).argsort()[:_BATCH]], np.full((_BATCH, 5, 4), UNSOLVED, np.int8)
+    sureness = trick_chances(dealt)[:, strain].max(-1).mean(-1)
+    deals, tricks = dealt[sureness.argsort()[:_BATCH]], np.full((_BATCH, 5, 4), UNSOLVED, np.int8)
     for row, seat in np.ndindex(_BATCH, 4):  # a deal at a time, so that DDS reuses its search
         tricks[row, strain, seat] = solve_contract(deals[row : row + 1], strain, Seat(seat))[0]
     return deals.owners, tricks

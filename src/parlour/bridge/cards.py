@@ -19,15 +19,15 @@ class Seat(IntEnum):
     @property
     def left(self) -> "Seat":
         """The next player clockwise, who leads when this one declares."""
-        return _CLOCKWISE[self - 3]
+        return CLOCKWISE[self - 3]
 
     @property
     def partner(self) -> "Seat":
-        return _CLOCKWISE[self - 2]
+        return CLOCKWISE[self - 2]
 
     @property
     def right(self) -> "Seat":
-        return _CLOCKWISE[self - 1]
+        return CLOCKWISE[self - 1]
 
     @property
     def full_name(self) -> str:
@@ -85,7 +85,7 @@ class Card:
         return f"Card.parse({str(self)!r})"
 
 
-_CLOCKWISE = tuple(Seat)
+CLOCKWISE = tuple(Seat)  # indexing it is quicker than calling Seat
 DECK = tuple(Card(Strain(suit), rank) for suit in range(4) for rank in range(13))
 
 # Every spelling, in upper case.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.bridge.cards import DECK, RANKS, SEATS, SUITS, Card, Seat
+from parlour.bridge.cards import CLOCKWISE, DECK, RANKS, SEATS, SUITS, Card, Seat
 
 _TIDY_HAND = rb"(?=[^ ]{16}(?: |\Z))" + rb"\.".join([rb"([2-9TJQKA]*+)"] * 4)
 _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
@@ -16,7 +16,6 @@ _TIDY = re.compile(rb"[NESW]:" + b" ".join([_TIDY_HAND] * 4))
 _CODE_TABLES = 4 * [
     bytes.maketrans(RANKS.encode(), bytes(range(code, code + 13))) for code in range(128, 180, 13)
 ]
-_SEATS = tuple(Seat)
 _SEATS_FROM = [bytes((seat + card // 13) % 4 for card in range(52)) for seat in Seat]
 
 _PLAIN = str.maketrans("♠♥♦♣♤♡♢♧—–‑−", 2 * SUITS + "----", "\ufe0e\ufe0f")
@@ -145,7 +144,7 @@ class Deal(Seated):
 
     def owner(self, card: Card) -> Seat:
         """Who holds the card."""
-        return _SEATS[self.seats[card.index]]
+        return CLOCKWISE[self.seats[card.index]]
 
     def hand(self, seat: Seat) -> tuple[Card, ...]:
         """A player's cards, in deck order."""

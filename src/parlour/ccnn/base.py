@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from functools import cache, partial
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self, cast
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, check_scalar, validate_data
-from threadpoolctl import ThreadpoolController
 
 from parlour.ccnn import storage
 from parlour.ccnn.cascade import Network
@@ -21,11 +20,11 @@ from parlour.ccnn.outputs import Outputs
 from parlour.ccnn.solvers import BatchDescent, Fast, Solver
 from parlour.ccnn.update_rules import Momentum, Quickprop
 from parlour.study.arrays import Floats
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_ints
+from parlour.study.parallel import one_thread
 from parlour.study.paths import StrPath
 
 _FLOATS = (np.float64, np.float32)
-_thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
 
 SHARED_DOCS = """
     Parameters
@@ -160,7 +159,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             return Outputs(design, (targets[rows] - centre) / spread, self._link())
 
         # The products are too small to gain from threads, which would also change their rounding.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_thread():
             validation = outputs(*held_out) if held_out else None
             growth = Growth(outputs(inputs, targets, rows), validation, solver)
             size = kept
@@ -208,9 +207,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
 
     def _checked_solver(self) -> Solver:
         """Refuse any parameter that is out of range, and set the solver up."""
-        require_int("max_hidden", self.max_hidden)
-        for name in ("n_candidates", "n_iter_no_change", "max_epochs"):
-            require_int(name, getattr(self, name), 1)
+        require_ints(vars(self), max_hidden=0, n_candidates=1, n_iter_no_change=1, max_epochs=1)
         for name, most, bounds in (
             ("validation_fraction", 1, "neither"),
             ("tol", 1, "left"),
@@ -228,9 +225,7 @@ class BaseCascade(BaseEstimator):  # type: ignore[misc]
             "momentum": BatchDescent(momentum, rate, rate, 0.0, self.max_epochs),
             "quickprop": BatchDescent(Quickprop, 0.35, 1.0, 1e-4, self.max_epochs),  # Fahlman's
         }
-        if self.solver not in solvers:
-            raise ValueError(f"solver must be one of {', '.join(solvers)}, not {self.solver!r}")
-        return solvers[self.solver]
+        return solvers[one_of("solver", self.solver, solvers)]
 
     def _checked(self, X: ArrayLike, y: ArrayLike, reset: bool) -> Any:
         return validate_data(self, X, y, reset=reset, dtype=_FLOATS, multi_output=True)

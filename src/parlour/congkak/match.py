@@ -15,7 +15,7 @@ from parlour.congkak.engine.sowing import IN_ORDER
 from parlour.congkak.opening import Opening
 from parlour.congkak.position import IllegalMoveError, Position, changed, legal_hole
 from parlour.congkak.rules import Rules
-from parlour.study.errors import DataError, require_int
+from parlour.study.errors import DataError, one_of, require_int
 from parlour.study.files import json_text, load_json, write_atomically
 from parlour.study.paths import StrPath
 
@@ -65,8 +65,7 @@ class Match:
         position, seed = Position.start(rules), require_int("seed", seed)
         if isinstance(names, str) or [isinstance(name, str) for name in names] != [True, True]:
             raise ValueError(f"names must be two strings, not {names!r}")
-        if coins not in ("tossed", "turned", "none"):
-            raise ValueError(f"coins must be 'tossed', 'turned' or 'none', not {coins!r}")
+        one_of("coins", coins, ("tossed", "turned", "none"))
         position, opening = _opened(position, seed, coins)
         return cls(position.rules, seed, (names[0], names[1]), position, (), (), opening, coins)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from parlour.congkak.engine.board import MAX_HOLES, MAX_SEEDS
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_int
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,10 +47,7 @@ class Rules:
         for name in ("relay", "capture_needs_opposite", "capture_needs_lap", "play_out"):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}")
-        if self.opening not in ("simultaneous", "sequential"):
-            raise ValueError(
-                f"opening must be 'simultaneous' or 'sequential', not {self.opening!r}"
-            )
+        one_of("opening", self.opening, ("simultaneous", "sequential"))
         if self.holes > MAX_HOLES or self.total_seeds > MAX_SEEDS:
             raise ValueError(
                 f"a board of {self.holes} holes a side and {self.total_seeds} seeds is too large: "

@@ -13,12 +13,11 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent, learns, name_of, play_match
 from parlour.congkak.position import IllegalMoveError
 from parlour.congkak.ratings import elo_ratings, runs_of
 from parlour.congkak.rules import Rules
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_int
 from parlour.study.parallel import parallel_map
 from parlour.study.stats import Interval, mean_interval
 

@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 
 from parlour.congkak import Match, Rules
-from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent
 from parlour.congkak.tournaments import Tournament
 from parlour.congkak.widget.board import SPEEDS
 from parlour.congkak.widget.players import AGENTS, LEVELS, PERSON, champion_at
 from parlour.study import Experiment, step
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_ints
 from parlour.study.plots import dots_figure, interval_table
 
 __all__ = ["Play", "champion_on"]
@@ -29,8 +28,7 @@ class Play(Experiment):
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
-        require_int("n_matches", parameters["n_matches"], 1)
-        require_int("seed", parameters["seed"])
+        require_ints(parameters, n_matches=1, seed=0)
         Rules(max_rounds=parameters["max_rounds"])
         options = {"opponent": [PERSON, *AGENTS], "difficulty": list(LEVELS), "speed": SPEEDS}
         for name, allowed in options.items():

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from collections.abc import Collection, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -20,6 +21,19 @@ def require_int(name: str, value: object, minimum: int = 0, maximum: int | None 
             return number
     span = f"of at least {minimum:,}" if maximum is None else f"from {minimum:,} to {maximum:,}"
     raise ValueError(f"{name} must be a whole number {span}, not {value!r}")
+
+
+def require_ints(values: Mapping[str, Any], **least: int) -> None:
+    """`require_int` for several of the `values`, each given by name with its minimum."""
+    for name, minimum in least.items():
+        require_int(name, values[name], minimum)
+
+
+def one_of(name: str, value: str, options: Collection[str]) -> str:
+    """Return `value`, or raise a ValueError that names the parameter and its `options`."""
+    if value not in tuple(options):
+        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}")
+    return value
 
 
 def shorten_refusals() -> None:

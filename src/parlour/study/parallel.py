@@ -63,6 +63,11 @@ def is_interactive() -> bool:
     return "JPY_SESSION_NAME" in os.environ or sys.stderr.isatty()
 
 
+def one_thread() -> Any:
+    """Keep BLAS to one thread: on more it rounds differently, and a busy machine crawls."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
 def _run_here(tasks: deque[Callable[[], Result]], n_jobs: int) -> Generator[Result]:
     import joblib
 
@@ -96,8 +101,7 @@ def _workers(n_jobs: int) -> int:
 def _run_task(function: Callable[[Item], Result], item: Item) -> Result:
     token = _IN_TASK.set(True)
     try:
-        # BLAS rounds differently on different numbers of threads; results must not.
-        with _thread_pools(len(sys.modules)).limit(limits=1):
+        with one_thread():
             return function(item)
     finally:
         _IN_TASK.reset(token)

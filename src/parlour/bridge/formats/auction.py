@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parlour.bridge.board import Contract
-from parlour.bridge.cards import Seat
+from parlour.bridge.cards import CLOCKWISE, Seat
 from parlour.bridge.formats.notation import CONTRACTS
 from parlour.bridge.formats.problems import RecordError, quoted
 
 Calls = tuple[str, ...]
 
 BIDS = tuple(f"{level}{strain}" for level in range(1, 8) for strain in ("C", "D", "H", "S", "NT"))
-_HEIGHT = {bid: height for height, bid in enumerate(BIDS)}
-_SEATS = tuple(Seat)
+HEIGHT = {bid: height for height, bid in enumerate(BIDS)}
 
 
 class Outcome(NamedTuple):
@@ -34,7 +33,7 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
         if turn >= length:
             raise RecordError(f"{quoted(call)} comes after the auction has ended")
         length = turn + 4
-        if (bid := _HEIGHT.get(call)) is not None:
+        if (bid := HEIGHT.get(call)) is not None:
             if bid <= height:
                 fault = fault or _fault(call, dealer + turn, height, risk)
             height, bidder, risk = bid, turn, ""
@@ -47,7 +46,9 @@ def outcome(calls: Sequence[str], dealer: Seat) -> Outcome:
             risk = max(risk, call)
     if height < 0:
         return Outcome(None, None, length, fault)
-    return Outcome(CONTRACTS[BIDS[height] + risk], _SEATS[(dealer + declarer) % 4], length, fault)
+    return Outcome(
+        CONTRACTS[BIDS[height] + risk], CLOCKWISE[(dealer + declarer) % 4], length, fault
+    )
 
 
 def settle(
@@ -59,7 +60,7 @@ def settle(
     """
     if not calls:
         return calls, contract, None
-    reached, declarer, length, fault = outcome(calls, dealer or _SEATS[0])
+    reached, declarer, length, fault = outcome(calls, dealer or CLOCKWISE[0])
     confirmed = contract is not None and (contract is reached or contract == reached)
     if fault and not confirmed:
         raise RecordError(fault)
@@ -74,9 +75,9 @@ def settle(
 
 
 def _rank(contract: Contract) -> tuple[int, int]:
-    return _HEIGHT[f"{contract.level}{contract.strain}"], contract.doubled
+    return HEIGHT[f"{contract.level}{contract.strain}"], contract.doubled
 
 
 def _fault(call: str, seat: int, height: int, risk: str) -> str:
     standing = f"over {BIDS[height]}{risk}" if height >= 0 else "before any bid"
-    return f"{_SEATS[seat % 4].full_name} can't call {call} {standing}"
+    return f"{CLOCKWISE[seat % 4].full_name} can't call {call} {standing}"

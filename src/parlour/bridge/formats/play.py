@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from parlour.bridge.cards import Card, Seat, Strain
+from parlour.bridge.cards import CLOCKWISE, Card, Seat, Strain
 from parlour.bridge.deal import Deal
 from parlour.bridge.formats.notation import UNKNOWN_CARD
 from parlour.bridge.formats.problems import quoted
 
-_SEATS = tuple(Seat)
 _PLAYED = 4  # stands for the owner of a card that has gone
 
 
@@ -49,7 +48,7 @@ def follow(
             led, best = suit, -1
         index = 13 * suit + card.rank
         if owners[index] != turn or (suit != led and turn in owners[13 * led : 13 * led + 13]):
-            fault = _fault(card, owners[index], _SEATS[turn], count)
+            fault = _fault(card, owners[index], CLOCKWISE[turn], count)
             break
         owners[index] = _PLAYED
         play.append(card)
@@ -59,7 +58,7 @@ def follow(
         turn = (turn + 1) % 4
         if count % 4 == 3:
             turn, won = winner, won + (winner - leader) % 2
-    return Progress(tuple(play), _SEATS[turn], won, fault)
+    return Progress(tuple(play), CLOCKWISE[turn], won, fault)
 
 
 def legal_cards(deal: Deal, strain: Strain, leader: Seat, play: Sequence[Card]) -> list[Card]:
@@ -76,5 +75,5 @@ def _fault(card: Card, owner: int, player: Seat, count: int) -> str:
         return f"{card} is played again {trick}"
     if owner == player:
         return f"{name} plays {card} {trick}, but can follow suit"
-    hand = f"is in {_SEATS[owner].full_name}'s hand, but {name} is"
+    hand = f"is in {CLOCKWISE[owner].full_name}'s hand, but {name} is"
     return f"{card} {hand} to play {trick}" if count else f"the lead {card} {hand} on lead"

@@ -72,9 +72,9 @@ def read_deals(path: StrPath, *, strict: bool = False, n: int | None = None) -> 
     return Deals(owners, np.concatenate(tables) if len(tables) == len(parts) else None)
 
 
-def require_source(name: str, path: StrPath) -> None:
-    """Raise a ValueError that names the parameter, unless `path` is a link, a file or a folder."""
-    if not (_ADDRESS.match(text := os.fspath(path)) or _exists(text)):
+def require_source(name: str, path: StrPath | None) -> None:
+    """Raise a ValueError that names the parameter, if a `path` is no link, file or folder."""
+    if path is not None and not (_ADDRESS.match(text := os.fspath(path)) or _exists(text)):
         raise ValueError(f"{name}={text[:200]!r}: no such file or folder")
 
 

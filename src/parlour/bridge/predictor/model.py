@@ -7,19 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from parlour.bridge.deals import DealsLike, Int8Array, as_deals
 from parlour.bridge.predictor.trick_net import VIEWS, read_table, table_inputs
 from parlour.study.arrays import Floats, Weights
 from parlour.study.errors import DataError
 from parlour.study.files import array_checksum, load_arrays, save_arrays
+from parlour.study.parallel import one_thread
 from parlour.study.paths import DATA, StrPath
 
 SHIPPED_PREDICTOR = DATA / "predictor.npz"
 _KIND, _VERSION = "trick predictor", 3
 _CHUNK = 32  # deals at a time: small enough to stay in the processor's cache
-_THREADS = ThreadpoolController()
 _BOUNDARIES = np.arange(0.5, 13, dtype=np.float32)
 
 
@@ -80,7 +79,7 @@ class Predictor:
         """The centre and scale of each result's logistic curve, in tricks."""
         owners = as_deals(deals).owners
         centre, scale = np.empty((2, len(owners), 5, 4), np.float32)
-        with _THREADS.limit(limits=1):  # on a busy machine, more threads are many times slower
+        with one_thread():
             for start in range(0, len(owners), _CHUNK):
                 part = slice(start, start + _CHUNK)
                 centre[part], scale[part] = self._one_chunk(owners[part])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
-from parlour.study.errors import require_int
+from parlour.study.errors import require_ints
 from parlour.study.record.parameters import ParameterError, convert
 
 
@@ -36,7 +36,5 @@ class Recipe:
         return cls(**{name: convert(name, text, kinds[name]) for name, text in settings.items()})
 
     def __post_init__(self) -> None:
-        for name in ("width", "epochs", "batch_size", "reader_width", "reader_epochs"):
-            require_int(name, getattr(self, name), 1)
-        for name in ("depth", "n_suits", "n_endings", "n_unsure", "seed"):
-            require_int(name, getattr(self, name))
+        require_ints(vars(self), width=1, epochs=1, batch_size=1, reader_width=1, reader_epochs=1)
+        require_ints(vars(self), depth=0, n_suits=0, n_endings=0, n_unsure=0, seed=0)

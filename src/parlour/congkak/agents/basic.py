@@ -1,6 +1,5 @@
 """The paper's two agents that learn nothing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +9,7 @@ from parlour.congkak.analysis.depth_search import search_to_depth
 from parlour.congkak.engine.alphabeta import MAX_DEPTH
 from parlour.congkak.engine.integer_net import NO_NETWORK
 from parlour.congkak.position import IllegalMoveError, Position
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_int
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,3 @@ def choices(position: Position) -> list[int]:
     if holes := position.legal_moves():
         return holes
     raise IllegalMoveError("there is no hole to choose: the round is over")
-
-
-def one_of(name: str, value: str, options: Sequence[str]) -> str:
-    """Return `value`, or raise a ValueError that names the parameter and its `options`."""
-    if value not in options:
-        raise ValueError(f"{name} must be one of {', '.join(options)}, not {value!r}")
-    return value

@@ -49,9 +49,9 @@ class Thinker:
         """Search a position in which the players take turns."""
         thought, game, board = self._thought, game_of(position), board_of(position)
         thought["hole"], thought["value"] = position.legal_moves()[-1], 0
-        memory = self._network, thought, self._table
+        memory = game, self._network, thought, self._table
         for depth in self._depths(PLY):
-            deepen(game, *memory, board, position.player, 0, depth, -INFINITY, INFINITY)
+            deepen(memory, board, position.player, 0, depth, -INFINITY, INFINITY)
         value = position.lead + int(thought["value"]) / UNIT
         return Analysis(int(thought["hole"]), value, False, int(thought["nodes"]))
 
@@ -88,7 +88,7 @@ class Thinker:
         # Later choices made at once are searched as if one player showed theirs first. A matrix
         # takes the mean of both ways round, or it would shun every line that has such a choice.
         exposed = (0, 1) if at_once else (player,)
-        memory = self._network, self._thought, self._table, steps
+        memory = game, self._network, self._thought, self._table, steps
         payoffs = np.asarray(sign * starts["guess"], np.float64)
         for depth in self._depths(CHOICE):
             # The budget goes to the cells near the game's value, which lies between these two.
@@ -98,7 +98,7 @@ class Thinker:
             for cell in zip(*np.nonzero(depths > 0), strict=True):
                 steps[0] = starts[cell]
                 window = depths[cell], -INFINITY, INFINITY
-                leads = [race(game, *memory, 0, seat, *window) for seat in exposed]
+                leads = [race(memory, 0, seat, *window) for seat in exposed]
                 deeper[cell] = sign * sum(leads) / len(leads)
             payoffs = payoffs if self._thought["stopped"] else deeper
         return payoffs

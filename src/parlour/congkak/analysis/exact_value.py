@@ -41,7 +41,7 @@ class Prover:
         if size > len(self.table):  # it grows with the work; a copy of each entry stays in reach
             self.table = np.resize(self.table, size)
         progress["nodes"], progress["max_nodes"] = self.nodes, limit
-        answer = search(self.game, self.network, progress, self.table, self._stack, 0, *question)
+        answer = search((self.game, self.network, progress, self.table, self._stack), 0, *question)
         self.nodes = int(progress["nodes"])
         return None if self.nodes > progress["max_nodes"] else answer
 

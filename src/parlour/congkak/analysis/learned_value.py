@@ -22,6 +22,7 @@ from parlour.congkak.engine.jit import Record
 from parlour.congkak.position import Position
 from parlour.congkak.rules import Rules
 from parlour.study.files import load_arrays, save_arrays
+from parlour.study.parallel import one_thread
 from parlour.study.paths import DATA, StrPath
 
 # The shipped evaluations, by the holes a side and whether sowing relays.
@@ -131,9 +132,8 @@ def encode(positions: Sequence[Position]) -> NDArray[np.uint8]:
 def _fit_for_all_epochs(net: Any, inputs: Any, targets: Any, weights: ArrayLike | None) -> None:
     """Fit a scikit-learn net whose `max_iter` is a budget, not a failure to converge."""
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
-    with warnings.catch_warnings(), threadpool_limits(1):
+    with warnings.catch_warnings(), one_thread():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("error", "Training interrupted")
         try:

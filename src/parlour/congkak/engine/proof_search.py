@@ -18,6 +18,7 @@ from parlour.congkak.engine.integer_net import UNIT, evaluate
 from parlour.congkak.engine.jit import Record, inlined, kernel
 from parlour.congkak.engine.search_memory import (
     INFINITY,
+    Memory,
     absorb,
     board_in,
     count_node,
@@ -78,22 +79,13 @@ def _ease(game: Record, after: Board, hole: int, gain: int, again: bool) -> int:
 
 
 @kernel
-def prove(
-    game: Record,
-    network: Record,
-    progress: Record,
-    table: Record,
-    stack: Record,
-    top: int,
-    board: Board,
-    player: int,
-    target: int,
-) -> int:
+def prove(memory: Memory, top: int, board: Board, player: int, target: int) -> int:
     """A bound on the mover's share: a lower one if it is at least `target`, else an upper one.
 
     `stack[top:]` is free for the children. At the root, where `top` is 0, a move that reaches the
     target is left in `progress.lines[0, 0]`. The result is void if the budget has run out.
     """
+    game, network, progress, table, stack = memory
     left, key, nodes_before = seeds_left(board), hash_of(game, board, player), progress.nodes
     low, high, hint = _recall(table, key, left)
     if top and low >= target:
@@ -158,7 +150,7 @@ def prove(
         child = stack[take_best(stack, top, end)]
         need = target - child.gain
         mover, need = (player, need) if child.again else (1 - player, child.left - need + 1)
-        share = prove(game, network, progress, table, stack, end, board_in(child), mover, need)
+        share = prove(memory, end, board_in(child), mover, need)
         if progress.nodes > progress.max_nodes:
             return 0
         best = max(best, child.gain + (share if child.again else child.left - share))
@@ -175,38 +167,29 @@ def prove(
 
 @kernel
 def secures(
-    game: Record,
-    network: Record,
-    progress: Record,
-    table: Record,
-    stack: Record,
-    top: int,
-    board: Board,
-    player: int,
-    store: int,
-    payoffs: Record,
-    aim: float,
+    memory: Memory, top: int, board: Board, player: int, store: int, payoffs: Record, aim: float
 ) -> bool:
     """Whether the mover, who has banked `store`, can force a result of at least `aim`.
 
     `payoffs[player, final store]` is 0, a half or 1. Where it rises with the store, one proof
     decides. Elsewhere more seeds may be worse, and every move is tried. Void as `prove` is.
     """
-    memory, nodes_before = (game, network, progress, table, stack), progress.nodes
+    game, _, progress, table, stack = memory
+    nodes_before = progress.nodes
     least, enough = 0, seeds_left(board) + 1  # no share under `least` will do; all from `enough` do
     while enough and payoffs[player, store + enough - 1] >= aim:
         enough -= 1
     while least < enough and payoffs[player, store + least] < aim:
         least += 1
-    if not enough or prove(*memory, top, board, player, enough) >= enough:
+    if not enough or prove(memory, top, board, player, enough) >= enough:
         return True
-    if least == enough or (least and prove(*memory, top, board, player, least) < least):
+    if least == enough or (least and prove(memory, top, board, player, least) < least):
         return False
     if top == 0:
         progress.max_nodes = progress.nodes + (progress.max_nodes - progress.nodes) // _PATIENCE
 
     key = absorb(hash_of(game, board, player), store << 3 | int(2 * aim) << 1 | player)
-    secured, possible, _ = _recall(table, key, 1)
+    secured, possible = _recall(table, key, 1)[:2]
     if secured == possible:
         return secured == 1
     moves, count = legal_moves(game, board)
@@ -226,7 +209,7 @@ def secures(
         after, mover, own, wish = board_in(child), player, store + child.gain, aim
         if not child.again:
             mover, own, wish = 1 - player, len(payoffs[0]) - 1 - own - seeds_left(after), 1.5 - aim
-        secured = int(secures(*memory, end, after, mover, own, payoffs, wish) == child.again)
+        secured = int(secures(memory, end, after, mover, own, payoffs, wish) == child.again)
         if secured or progress.nodes > progress.max_nodes:
             break
     if progress.nodes <= progress.max_nodes:

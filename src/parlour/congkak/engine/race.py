@@ -8,7 +8,7 @@ import numpy as np
 from parlour.congkak.engine.board import MAX_HOLES, OTHER_SIDE, is_over, seeds_left
 from parlour.congkak.engine.integer_net import UNIT
 from parlour.congkak.engine.jit import Record, kernel
-from parlour.congkak.engine.search_memory import INFINITY, count_node, take_best
+from parlour.congkak.engine.search_memory import INFINITY, Memory, count_node, take_best
 from parlour.congkak.engine.selective import MAX_PLIES, PLY, deepen, forecast
 from parlour.congkak.engine.sowing import (
     NOBODY,
@@ -49,23 +49,13 @@ def guess_lead(game: Record, network: Record, sowing: Record) -> int:
 
 
 @kernel
-def race(
-    game: Record,
-    network: Record,
-    thought: Record,
-    table: Record,
-    steps: Record,
-    at: int,
-    exposed: int,
-    depth: int,
-    alpha: int,
-    beta: int,
-) -> int:
+def race(memory: Memory, at: int, exposed: int, depth: int, alpha: int, beta: int) -> int:
     """Player 0's final lead from `steps[at]`, in `UNIT`s, searching about `depth` deep.
 
     Where both choose in one tick, the other player is taken to see the choice of `exposed`. The
     later rows of `steps` are free for the search. The result is void if `thought` has stopped.
     """
+    game, network, thought, _, steps = memory
     sowing, ply = steps[at].sowing, at // MAX_HOLES + 1
     finished = sowing.finished_at
     if depth <= 0 or ply >= MAX_PLIES or finished[0] == finished[1] != 0:
@@ -76,7 +66,7 @@ def race(
         if is_over(board):
             return lead
         low, high = (lead - beta, lead - alpha) if mover else (alpha - lead, beta - lead)
-        rest = deepen(game, network, thought, table, board, mover, ply, depth, low, high)
+        rest = deepen(memory[:4], board, mover, ply, depth, low, high)
         return lead - rest if mover else lead + rest
 
     player = exposed if must_choose(game, sowing, exposed) else 1 - exposed
@@ -104,9 +94,7 @@ def race(
             trial -= max(floor - sign * steps[pick].guess, 0) // SHORTFALL
         while True:
             low, high = (-ceiling, -floor) if player else (floor, ceiling)
-            value = sign * race(
-                game, network, thought, table, steps, pick, exposed, trial, low, high
-            )
+            value = sign * race(memory, pick, exposed, trial, low, high)
             if thought.stopped:
                 return 0
             if value <= floor or trial == full:

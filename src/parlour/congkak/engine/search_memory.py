@@ -11,6 +11,9 @@ from numba.extending import intrinsic
 from parlour.congkak.engine.board import Board
 from parlour.congkak.engine.jit import Record, handle_signals, inlined
 
+# What a search passes down unchanged: its game, network, budget and table, and any stack.
+Memory = tuple[Record, ...]
+
 INFINITY = 1 << 20
 BUDGET = [("nodes", np.int64), ("max_nodes", np.int64)]  # the first fields of a search's record
 CHILD = np.dtype(

@@ -17,6 +17,7 @@ from parlour.congkak.engine.search_memory import (
     BUDGET,
     CHILD,
     INFINITY,
+    Memory,
     board_in,
     count_node,
     hash_of,
@@ -49,21 +50,13 @@ def forecast(network: Record, game: Record, board: Board, player: int) -> int:
 
 @kernel
 def deepen(
-    game: Record,
-    network: Record,
-    thought: Record,
-    table: Record,
-    board: Board,
-    player: int,
-    ply: int,
-    depth: int,
-    alpha: int,
-    beta: int,
+    memory: Memory, board: Board, player: int, ply: int, depth: int, alpha: int, beta: int
 ) -> int:
     """What the mover can expect to add to their lead, in `UNIT`s, searching about `depth` deep.
 
     At `ply` 0 the best move so far is kept in `thought`, so a stopped search is still of use.
     """
+    game, network, thought, table = memory
     key, reach = hash_of(game, board, player), seeds_left(board) * UNIT
     entry = table[key & (len(table) - 1)]
     hint = entry.hole if entry.key == key else -1
@@ -110,9 +103,7 @@ def deepen(
                     low, high = (
                         (alpha - gain, ceiling - gain) if again else (gain - ceiling, gain - alpha)
                     )
-                    rest = deepen(
-                        game, network, thought, table, after, mover, ply + 1, trial, low, high
-                    )
+                    rest = deepen(memory, after, mover, ply + 1, trial, low, high)
                     if thought.stopped:
                         return 0
                     value = gain + (rest if again else -rest)

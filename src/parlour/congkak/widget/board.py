@@ -6,13 +6,13 @@ from typing import Any
 import anywidget
 import traitlets
 
-from parlour.congkak.agents.basic import one_of
 from parlour.congkak.drawing import boards
 from parlour.congkak.match import Agent, Match
 from parlour.congkak.rules import Rules
 from parlour.congkak.widget.players import PERSON, solving
 from parlour.congkak.widget.table import Table
 from parlour.congkak.widget.view import summary, view_of
+from parlour.study.errors import one_of
 from parlour.study.paths import StrPath, expanded
 
 SPEEDS = ("slow", "normal", "fast", "instant")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.congkak.agents.basic import one_of
 from parlour.congkak.match import Agent, Match, name_of
 from parlour.congkak.rules import Rules
 from parlour.congkak.widget import saved_matches
 from parlour.congkak.widget.narration import hint
 from parlour.congkak.widget.players import AGENTS, LEVELS, PERSON
+from parlour.study.errors import one_of
 
 
 class Table:

@@ -9,12 +9,11 @@ from matplotlib.figure import Figure
 from parlour.ccnn import CascadeCorrelationRegressor
 from parlour.experiments.counting.contracts import FEWEST_DEALS, draw_split, provenance
 from parlour.study import Experiment, Interval, step
-from parlour.study.errors import require_int
+from parlour.study.errors import require_ints
 from parlour.study.plots import dots_figure, interval_table
 
 GAIN = ["gain", "gain low", "gain high"]
 SCOPES = {"all": "all contracts", "suits": "suits", "no-trump": "no-trump"}
-_LEAST = {"n_train": FEWEST_DEALS, "n_test": FEWEST_DEALS, "max_hidden": 1, "n_seeds": 1, "seed": 0}
 
 
 class CascadeStudy(Experiment):
@@ -22,8 +21,8 @@ class CascadeStudy(Experiment):
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
-        for name, least in _LEAST.items():
-            require_int(name, parameters[name], least)
+        require_ints(parameters, n_train=FEWEST_DEALS, n_test=FEWEST_DEALS)
+        require_ints(parameters, max_hidden=1, n_seeds=1, seed=0)
         settings = {name: parameters[name] for name in ("n_candidates", "solver")}
         CascadeCorrelationRegressor(**settings)._checked_solver()
 

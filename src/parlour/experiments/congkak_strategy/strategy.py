@@ -22,10 +22,8 @@ from parlour.experiments.congkak_strategy.strategy_figures import (
 )
 from parlour.experiments.congkak_strategy.won_rounds import Test, share_thrown
 from parlour.study import Interval, step
-from parlour.study.errors import require_int
+from parlour.study.errors import require_int, require_ints
 from parlour.study.plots import dots_figure, interval_table
-
-_AT_LEAST_TWO = "matrix_rounds fairness_rounds openings side_openings ladder_openings won_rounds"
 
 
 class Strategy(FurtherMeasurements):
@@ -34,10 +32,9 @@ class Strategy(FurtherMeasurements):
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         """Refuse counts that are too small to give an interval or a move."""
-        for name in _AT_LEAST_TWO.split():
-            require_int(f"n_{name}", parameters[f"n_{name}"], 2)
-        for name in ("solve_nodes", "n_matches", "n_nets", "n_training_matches", "champion_nodes"):
-            require_int(name, parameters[name], 1)
+        require_ints(parameters, n_matrix_rounds=2, n_fairness_rounds=2, n_won_rounds=2)
+        require_ints(parameters, n_openings=2, n_side_openings=2, n_ladder_openings=2, n_matches=1)
+        require_ints(parameters, solve_nodes=1, champion_nodes=1, n_nets=1, n_training_matches=1)
         require_int("minmax_depth", parameters["minmax_depth"], 1, 64)
         for name in ("shortest_targets", "other_targets", "budgets"):
             for number in parameters[name]:

@@ -10,13 +10,12 @@ import pandas as pd
 
 from parlour.congkak import Rules, tournament
 from parlour.congkak.agents import MinMax, NeuralMinMax, NeuralNet, Perfect, Random
-from parlour.congkak.agents.basic import one_of
 from parlour.congkak.ratings import runs_of
 from parlour.congkak.tournaments import Entrant, Tournament, pool_of
 from parlour.experiments.congkak_win_rates.paper_table import PROTOCOL_MATCHES
 from parlour.experiments.level_starts import balanced_openings
 from parlour.study import Interval, mean_interval, parallel_map
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_int
 
 OPPONENTS = ("Random", "NN", "MinMax", "Neural MinMax", "Perfect")
 _NETS, _TRAINING_MATCHES = 10, 200  # as in notebook 04

@@ -18,7 +18,7 @@ from parlour.experiments.congkak_win_rates.paper_table import (
 )
 from parlour.experiments.congkak_win_rates.random_play import random_rounds
 from parlour.study import Criterion, Experiment, Interval, mean_interval, step
-from parlour.study.errors import require_int
+from parlour.study.errors import require_int, require_ints
 from parlour.study.files import csv_text
 from parlour.study.plots import dots_figure, interval_table
 
@@ -58,9 +58,8 @@ class WinRates(Experiment):
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
-        least = {"n_matches": PROTOCOL_MATCHES, "n_sweep_matches": 2, "seed": 0}
-        for name, minimum in (least | {"n_training_matches": 1, "n_training_seeds": 1}).items():
-            require_int(name, parameters[name], minimum)
+        require_ints(parameters, n_matches=PROTOCOL_MATCHES, n_sweep_matches=2, seed=0)
+        require_ints(parameters, n_training_matches=1, n_training_seeds=1)
         require_int("depth", parameters["depth"], 1, MAX_DEPTH)
         for name in parameters.keys() & {"sweep_depths", "reading_depths"}:
             for depth in parameters[name] or [None]:

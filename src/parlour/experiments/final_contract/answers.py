@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from parlour.bridge import Deal, Deals, Seat
 from parlour.bridge.cards import SUIT_SYMBOLS
+from parlour.bridge.diagram import with_symbol
 from parlour.study.plots import dots_figure
 
-_SYMBOLS = str.maketrans("SHDC", SUIT_SYMBOLS)
 _N_SHOWN = 8  # contracts
 _DUELS = {"imps": "IMPs gained on the top row", "matchpoints": "Matchpoints against it (%)"}
 _PANELS = {
@@ -77,14 +77,14 @@ def top_contracts(table: pd.DataFrame) -> pd.DataFrame:
     """The first rows of `best_contracts`, each contract from its better side."""
     best = table.drop_duplicates("contract").head(_N_SHOWN)
     pairs = zip(best.contract, best.declarer, strict=True)
-    return best.set_axis([f"{c.translate(_SYMBOLS)} by {seat}" if seat else c for c, seat in pairs])
+    return best.set_axis([f"{with_symbol(c)} by {seat}" if seat else c for c, seat in pairs])
 
 
 def distinct_leads(table: pd.DataFrame) -> pd.DataFrame:
     """`best_leads` with one row for the cards of a suit that do equally well."""
     ranks = table.index.to_series().str[1].replace("T", "10")
     equals = ranks.groupby([table.index.str[0], table.tricks, table.beats, table.imps])
-    names = table.index.str[0].str.translate(_SYMBOLS) + equals.transform(" ".join)
+    names = table.index.str[0].map(with_symbol) + equals.transform(" ".join)
     return table.set_axis(names)[~names.duplicated().to_numpy()]
 
 

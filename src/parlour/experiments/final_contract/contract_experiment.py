@@ -17,13 +17,11 @@ from parlour.experiments.counting.contracts import draw_split
 from parlour.experiments.final_contract import answers
 from parlour.study import Criterion, Experiment, Interval, Verdict, step
 from parlour.study.arrays import Floats
-from parlour.study.errors import require_int
+from parlour.study.errors import require_ints
 from parlour.study.files import array_checksum, csv_text
 from parlour.study.plots import dots_figure, interval_table
 from parlour.study.record.claims import plain
 
-_LEAST = {"seed": 0, "n_train": 100, "n_test": 10, "n_seeds": 1, "n_layouts": 1}
-_LEAST |= {"n_network": 10, "n_samples": 2, "n_lead_samples": 2}
 _CONDITIONS = {"Not vulnerable": "bidding", "Vulnerable": "bidding, vulnerable"}
 _AXIS = "IMPs a board gained on Work's rule, with a 95% interval"
 _ANY = "any strain"
@@ -40,10 +38,9 @@ class ContractExperiment(Experiment):
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
-        for name, least in _LEAST.items():
-            require_int(name, parameters[name], least)
-        if parameters["deals_path"] is not None:
-            require_source("deals_path", parameters["deals_path"])
+        require_ints(parameters, seed=0, n_train=100, n_test=10, n_seeds=1, n_layouts=1)
+        require_ints(parameters, n_network=10, n_samples=2, n_lead_samples=2)
+        require_source("deals_path", parameters["deals_path"])
 
     def unseen_split(
         self,

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from parlour.bridge import Board, Card, load_deals, read_boards
+from parlour.bridge.diagram import cards_text
 from parlour.bridge.formats.reading import require_source
 from parlour.bridge.lead import LeadInference, LeadModel, fit_mixture, usable
 from parlour.bridge.lead.inference import MakingChances
@@ -21,7 +22,7 @@ from parlour.experiments.lead_inference.engine_times import LED_SUIT, full_deck_
 from parlour.experiments.lead_inference.made_up_leads import simulate_leads
 from parlour.experiments.lead_inference.score_figures import Runs
 from parlour.study import Criterion, Experiment, Interval, step
-from parlour.study.errors import require_int
+from parlour.study.errors import one_of, require_int, require_ints
 from parlour.study.files import array_checksum
 from parlour.study.plots import interval_table
 
@@ -34,17 +35,13 @@ class LeadExperiment(Experiment):
 
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
-        require_int("seed", parameters["seed"])
-        require_int("n_deals", parameters["n_deals"], 10)
-        require_int("n_samples", parameters["n_samples"], 1)
+        require_ints(parameters, seed=0, n_deals=10, n_samples=1)
         require_int("max_suit", parameters["max_suit"], 6, MAX_LED_SUIT)
         require_int("max_deck", parameters["max_deck"], 12, MAX_DECK)
-        if (system := parameters["system"]) not in SYSTEMS:
-            raise ValueError(f"system must be one of {', '.join(SYSTEMS)}, not {system!r}")
+        one_of("system", parameters["system"], SYSTEMS)
         if not 0 <= (deviation := parameters["deviation"]) <= 1:
             raise ValueError(f"deviation must be a chance from 0 to 1, not {deviation!r}")
-        if parameters["boards_path"] is not None:
-            require_source("boards_path", parameters["boards_path"])
+        require_source("boards_path", parameters["boards_path"])
 
     @step
     def show_engines(self, chances: Mapping[str, Mapping[str, float]]) -> pd.DataFrame:
@@ -306,7 +303,7 @@ def _roughly(value: float) -> Interval:
 
 
 def _with_symbol(name: str) -> str:
-    return Card.parse(name).suit.symbol + name[1:]
+    return cards_text([Card.parse(name)])
 
 
 def _provenance(stored: HeldOutFigures) -> str:

@@ -16,7 +16,7 @@ from parlour.experiments.trick_prediction.accuracy import side_by_side, simpler_
 from parlour.experiments.trick_prediction.studies import load_studies
 from parlour.study import Experiment, step
 from parlour.study.arrays import Floats
-from parlour.study.errors import require_int
+from parlour.study.errors import require_int, require_ints
 
 __all__ = [
     "TrickPrediction",
@@ -35,8 +35,7 @@ class TrickPrediction(Experiment):
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         n_test = require_int("n_test", parameters["n_test"], 20, TEST_END - TEST_START)
-        for name, least in {"n_rival_deals": 20, "n_seeds": 1, "seed": 0}.items():
-            require_int(name, parameters[name], least)
+        require_ints(parameters, n_rival_deals=20, n_seeds=1, seed=0)
         for name, least in {"n_timed": 1, "n_misses": 0}.items():
             require_int(name, parameters[name], least, n_test)
         try:

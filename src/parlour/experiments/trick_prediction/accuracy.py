@@ -7,7 +7,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from parlour.bridge.cards import Seat, Strain
 from parlour.bridge.deals import Deals, Int8Array
@@ -130,10 +129,9 @@ def tables_a_second(predictor: Predictor, deals: Deals, n_solved: int) -> dict[s
     """The speed on one core of the network, over all the deals, and of the solver over a few."""
     few = deals[: require_int("n_timed", n_solved, 1, len(deals))]
     solve_batch(deals[:0])  # loads the library
-    with threadpool_limits(1):
-        start = cpu_time()
-        predictor.predict(deals)
-        middle = cpu_time()
-        solve_batch(few)
-        end = cpu_time()
+    start = cpu_time()
+    predictor.predict(deals)
+    middle = cpu_time()
+    solve_batch(few)
+    end = cpu_time()
     return {"network": len(deals) / (middle - start), "solver": len(few) / (end - middle)}

@@ -22,7 +22,7 @@ from parlour.experiments.wpcs_vs_bpcs.count_figures import threshold_figure
 from parlour.experiments.wpcs_vs_bpcs.league import weights_table
 from parlour.experiments.wpcs_vs_bpcs.thresholds import Threshold
 from parlour.study import Criterion, Interval, Verdict, step
-from parlour.study.errors import require_int
+from parlour.study.errors import require_ints
 
 _HEADLINE = "bamberger-superior"
 _FEWEST_TEST_DEALS = 30  # squared errors are skewed, and a t interval needs their mean to be normal
@@ -35,8 +35,7 @@ class WorkAgainstBamberger(CascadeStudy):
     @classmethod
     def check(cls, parameters: Mapping[str, Any]) -> None:
         super().check(parameters)
-        for name in ("n_seeds", "n_paper_seeds"):
-            require_int(name, parameters[name], 2)
+        require_ints(parameters, n_seeds=2, n_paper_seeds=2)
         PointCount("my_honours", parameters["my_honours"])
 
     @step

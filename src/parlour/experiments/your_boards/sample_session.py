@@ -7,7 +7,7 @@ import numpy as np
 from parlour.bridge.board import PASSED_OUT, Board
 from parlour.bridge.cards import SUITS, Card, Seat, Strain
 from parlour.bridge.dataset import load_deals
-from parlour.bridge.deal import Deal
+from parlour.bridge.deal import Deal, SeatFacts
 from parlour.bridge.deals import Deals
 from parlour.bridge.formats.auction import BIDS, outcome
 from parlour.bridge.formats.listing import as_boards
@@ -71,12 +71,10 @@ def _auction(deal: Deal, dealer: Seat) -> tuple[str, ...]:
     if not openers:
         return PASSED_OUT
     opener = openers[0]
-    lengths = _lengths(deal, opener)
-    balanced = min(lengths) >= 2 and lengths.count(2) <= 1
-    if balanced and 15 <= points[opener] <= 17:
+    if SeatFacts(deal.owners == opener).balanced and 15 <= points[opener] <= 17:
         opening = "1NT"
     else:
-        opening = f"1{max(_SUITS, key=lengths.__getitem__)}"
+        opening = f"1{max(_SUITS, key=_lengths(deal, opener).__getitem__)}"
     target = str(plausible_contract(deal, opener))
     bids = [opening, "Pass", target] if BIDS.index(target) > BIDS.index(opening) else [opening]
     return (*["Pass"] * in_turn.index(opener), *bids, "Pass", "Pass", "Pass")

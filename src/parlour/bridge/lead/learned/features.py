@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.bridge.cards import Strain
+from parlour.bridge.formats.auction import HEIGHT
 from parlour.bridge.lead.declarer_view import Calls, View
 from parlour.bridge.lead.holdings import BITS, LENGTH, POINTS, WHOLE_SUIT, Hand, Ints
 
@@ -119,7 +120,7 @@ def _auction_flags(calls: Calls) -> tuple[Flags, Flags]:
     for turn, (seat, call) in enumerate(calls):
         flags, partner_acted = by_seat[seat], actions[seat ^ 2] > 0
         if call == "Pass":
-            if not actions[seat] and (not bids or _height(bids[-1][1]) < 5):
+            if not actions[seat] and (not bids or HEIGHT[bids[-1][1]] < 5):
                 flags[_PASS + (0 if not bids else 2 if partner_acted else 1)] = 1
             continue
         if not actions[seat]:
@@ -128,7 +129,7 @@ def _auction_flags(calls: Calls) -> tuple[Flags, Flags]:
         if call in _BIDS:
             level, strain = _BIDS[call]
             if not actions[seat]:
-                flags[min(_height(call), _N_FIRST_BIDS - 1)] = 1
+                flags[min(HEIGHT[call], _N_FIRST_BIDS - 1)] = 1
             if strain == Strain.NT:
                 flags[_NOTRUMP + min(level, 4) - 1] = 1
             else:
@@ -144,7 +145,7 @@ def _auction_flags(calls: Calls) -> tuple[Flags, Flags]:
                 about[_HIGHEST_LEVEL : _HIGHEST_LEVEL + max(min(level, 5) - 2, 0)] = 1
                 about[_FIRST_ROUND] |= turn < 4
                 about[_OVER_NOTRUMP] |= bool(bids) and bids[-1][1].endswith("NT")
-                about[_JUMPED] |= _height(call) - (_height(bids[-1][1]) if bids else -1) > 5
+                about[_JUMPED] |= HEIGHT[call] - (HEIGHT[bids[-1][1]] if bids else -1) > 5
                 if not actions[seat] and strain != Strain.S:
                     by_suit[strain - 1, seat, _BID_STEP_BELOW] = 1  # perhaps a transfer
             bidders[strain].append(seat)
@@ -175,17 +176,11 @@ def _shows_others(call: str, bids: list[tuple[int, str]], bidders: list[list[int
     return len(bids) > 1 and (level % 2 == 0 if strain == Strain.NT else len(bidders[strain]) > 1)
 
 
-def _height(bid: str) -> int:
-    """0 for 1C, up to 34 for 7NT."""
-    level, strain = _BIDS[bid]
-    return 5 * (level - 1) + (4 if strain == Strain.NT else 3 - strain)
-
-
 def _role(seat: int, bids: list[tuple[int, str]], partner_acted: bool) -> int:
     """In what position a seat first acts: as opener, responder, advancer or overcaller."""
     if not bids:
         return 0
     opener, opening = bids[0]
     if partner_acted:
-        return (1 + (opening == "1NT") + 2 * (_height(opening) > 4)) if opener == seat ^ 2 else 4
-    return 5 + min(_height(opening), 6)
+        return (1 + (opening == "1NT") + 2 * (HEIGHT[opening] > 4)) if opener == seat ^ 2 else 4
+    return 5 + min(HEIGHT[opening], 6)

@@ -62,7 +62,7 @@ unsure-deals: $(RUNNING) ## Grow the predictor's extra training deals to N
 
 train: $(TRAINING) ## Retrain the trick predictor on the shipped deals
 	@$(PARLOUR) train --out data/predictor.npz \
-		--set n_suits=3000000 n_endings=200000 n_unsure=45000 rate=0.01 $(ARGS)
+		--set n_suits=3000000 n_unsure=45000 rate=0.01 $(ARGS)
 
 train-leads: $(TRAINING) ## Refit the lead model on the boards in ARCHIVE
 	@$(PARLOUR) train-leads "$(or $(ARCHIVE),$(error name the boards: make train-leads ARCHIVE=file))" \

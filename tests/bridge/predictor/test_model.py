@@ -69,6 +69,14 @@ def test_the_shipped_weights_trained_on_training_deals_only_and_predict_others()
     assert (np.rint(predict_tricks(sample)) == sample.tricks).mean() > 0.7
 
 
+@pytest.mark.parametrize("block", range(6))
+def test_every_block_of_the_shipped_weights_is_alive(block):
+    weights, sample = Predictor.load().weights, SPLIT.validation[:200]
+    without = Predictor({**weights, f"back_{block}": 0 * weights[f"back_{block}"]})
+    errors = [np.std(p.predict(sample) - sample.tricks) for p in (Predictor.load(), without)]
+    assert errors[1] > 1.05 * errors[0]
+
+
 def test_one_deal_or_none_is_fine_and_an_impossible_one_is_not():
     assert predict_tricks(SPLIT.train[0]).shape == (1, 5, 4)
     assert trick_chances([]).shape == (0, 5, 4, 14)
